@@ -1,0 +1,45 @@
+"""What a claim is, and how each kind is judged. These names are all a declaration needs."""
+
+from ebmt.claims.declare import Claim, Result
+from ebmt.claims.ranges import (
+    ALMOST_ONE,
+    DEEPEST,
+    Among,
+    Decades,
+    Formula,
+    Level,
+    Size,
+    Span,
+    Weight,
+)
+from ebmt.claims.relations import Decreasing, Eq, Estimate, Increasing, Le, Tends
+from ebmt.claims.verdict import Verdict
+from ebmt.claims.witnesses import FromN, Lower, Onset, Upper
+from ebmt.model import Model, R
+
+__all__ = [
+    "ALMOST_ONE",
+    "DEEPEST",
+    "Among",
+    "Claim",
+    "Decades",
+    "Decreasing",
+    "Eq",
+    "Estimate",
+    "Formula",
+    "FromN",
+    "Increasing",
+    "Le",
+    "Level",
+    "Lower",
+    "Model",
+    "Onset",
+    "R",
+    "Result",
+    "Size",
+    "Span",
+    "Tends",
+    "Upper",
+    "Verdict",
+    "Weight",
+]

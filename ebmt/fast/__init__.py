@@ -1,0 +1,1 @@
+"""The paper's functions as numba kernels."""

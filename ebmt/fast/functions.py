@@ -1,0 +1,331 @@
+"""The paper's functions for users: checked arguments in, NumPy values out."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ebmt.fast import densities, moments, thresholds, values, weights
+from ebmt.fast.arrays import Kernel, apply
+from ebmt.fast.table import table
+from ebmt.fast.wide import Wide
+from ebmt.slabs import CAUCHY, Slab
+
+# A float for scalar arguments, else an array of their common shape.
+Floats = Any
+
+_quiet = np.errstate(all="ignore")
+
+
+def _within(name: str, value: ArrayLike, domain: str) -> np.ndarray:
+    """Return `value` as floats, if all of it lies in a domain written like "(0, 1]"."""
+    array = np.asarray(value)
+    if array.dtype == object and all(type(item) in (int, float) for item in array.flat):
+        array = array.astype(float)  # integers past 2^64, such as n = 10**100
+    if array.dtype.kind not in "iuf":
+        raise ValueError(f"{name} must be a real number in {domain}; got {value!r:.60}")
+    array = array.astype(float, copy=False)
+    low, high = (float(end) for end in domain[1:-1].split(","))
+
+    def inside(x: Any) -> Any:
+        above = x >= low if domain[0] == "[" else x > low
+        return above & (x <= high if domain[-1] == "]" else x < high)
+
+    if array.size and not (inside(array.min()) and inside(array.max())):
+        raise ValueError(f"{name} must be in {domain}; got {array[~inside(array)].flat[0]}")
+    return array
+
+
+def _real(name: str, value: ArrayLike) -> np.ndarray:
+    return _within(name, value, "[-inf, inf]")
+
+
+def _of_x(kernel: Kernel, x: ArrayLike, slab: Slab) -> Floats:
+    return apply(kernel, table(slab), _real("x", x))[()]
+
+
+@_quiet
+def _log_value(kernel: Kernel, x: ArrayLike, w: ArrayLike, slab: Slab) -> Floats:
+    w = _within("w", w, "[0, 1]")
+    return apply(kernel, table(slab), _real("x", x), np.log(w) - np.log1p(-w))[()]
+
+
+@_quiet
+def _log_weight(w: ArrayLike, domain: str) -> np.ndarray:
+    return np.log(_within("w", w, domain))
+
+
+@_quiet
+def _moment(kernel: Kernel, slab: Slab, *arguments: np.ndarray) -> Wide:
+    return weights.moment(kernel, table(slab), *arguments)
+
+
+def log_gamma(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The logarithm of :func:`gamma`, finite where γ underflows."""
+    return _of_x(densities.log_gamma, x, slab)
+
+
+def log_g(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The logarithm of :func:`g`, finite where g underflows."""
+    return _of_x(densities.log_g, x, slab)
+
+
+def log_G_bar(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The logarithm of :func:`G_bar`, finite where Ḡ underflows."""
+    return _of_x(densities.log_G_bar, x, slab)
+
+
+def log_g_minus(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The logarithm of :func:`g_minus`, finite where g₋ underflows."""
+    return _of_x(densities.log_g_minus, x, slab)
+
+
+def log_ratio(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The log likelihood ratio log(g/φ)(x) = log(1 + β(x)), finite where β overflows."""
+    return _of_x(densities.log_ratio, x, slab)
+
+
+def gamma(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The slab's density γ(x).
+
+    Examples
+    --------
+    >>> import ebmt
+    >>> ebmt.gamma([0, 2], ebmt.Laplace(0.5)).round(6)
+    array([0.25   , 0.09197])
+    """
+    return np.exp(log_gamma(x, slab))
+
+
+def g(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The density g = γ⋆φ of an observation whose mean is drawn from the slab."""
+    return np.exp(log_g(x, slab))
+
+
+def G_bar(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The upper tail Ḡ(x) of g, for any real x."""
+    return np.exp(log_G_bar(x, slab))
+
+
+def g_minus(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The part g₋(x) of g(x) that comes from negative means."""
+    return np.exp(log_g_minus(x, slab))
+
+
+def beta(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """β(x) = g(x)/φ(x) − 1. It is inf where that exceeds float64; see :func:`log_ratio`."""
+    return _of_x(densities.beta, x, slab)
+
+
+def log_l_value(x: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The logarithm of :func:`l_value`, finite where that underflows."""
+    return _log_value(values.log_l_value, x, w, slab)
+
+
+def log_q_value(x: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The logarithm of :func:`q_value`, finite where that underflows."""
+    return _log_value(values.log_q_value, x, w, slab)
+
+
+def log_m_value(x: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The logarithm of :func:`m_value`, finite where that underflows."""
+    return _log_value(values.log_m_value, x, w, slab)
+
+
+def l_value(x: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The ℓ-value: the posterior probability that θ = 0, given X = x.
+
+    Parameters
+    ----------
+    x : array_like
+        The observation, on the scale of a z-score.
+    w : array_like
+        The prior weight of the slab, in [0, 1].
+    slab : QuasiCauchy or Laplace
+
+    Examples
+    --------
+    >>> import ebmt
+    >>> ebmt.l_value([3, 5], w=0.01).round(6)
+    array([0.909168, 0.009139])
+    """
+    return np.exp(log_l_value(x, w, slab))
+
+
+def q_value(x: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The q-value: the posterior probability that θ = 0, given that X is as far out as x.
+
+    The arguments are those of :func:`l_value`.
+    """
+    return np.exp(log_q_value(x, w, slab))
+
+
+def m_value(x: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The m-value: the smaller of the posterior probabilities of θ ≥ 0 and of θ ≤ 0.
+
+    The arguments are those of :func:`l_value`.
+    """
+    return np.exp(log_m_value(x, w, slab))
+
+
+def r(w: ArrayLike, t: ArrayLike) -> Floats:
+    """r(w, t) = wt/((1 − w)(1 − t)), for w and t in [0, 1)."""
+    w, t = _within("w", w, "[0, 1)"), _within("t", t, "[0, 1)")
+    return w / (1 - w) * (t / (1 - t))
+
+
+def xi(u: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """ξ(u), the inverse of φ/g on (0, (φ/g)(0)]. An ℓ-value is at most t beyond ξ(r(w, t)).
+
+    Examples
+    --------
+    >>> import ebmt
+    >>> threshold = ebmt.xi(ebmt.r(w=0.01, t=0.05))
+    >>> print(f"{threshold:.4f} {ebmt.l_value(threshold, 0.01):.4f}")
+    4.6028 0.0500
+    """
+    p = table(slab)
+    return apply(thresholds.xi, p, _within("u", u, f"(0, {p['top'][0]}]"))[()]
+
+
+def zeta(w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """ζ(w), the positive x with β(x) = 1/w, for w in (0, 1]."""
+    return apply(thresholds.zeta_from_log, table(slab), _log_weight(w, "(0, 1]"))[()]
+
+
+def chi(u: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """χ(u), the inverse of Φ̄/Ḡ on (0, 1]. A q-value is at most t beyond χ(r(w, t))."""
+    return apply(thresholds.chi_from_log, table(slab), np.log(_within("u", u, "(0, 1]")))[()]
+
+
+def xi_from_log(log_u: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """:func:`xi` from log u, for u below the range of float64."""
+    p = table(slab)
+    return apply(
+        thresholds.xi_from_log, p, _within("log_u", log_u, f"(-inf, {-p['log_ratio_0']}]")
+    )[()]
+
+
+def zeta_from_log(log_w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """:func:`zeta` from log w, for w below the range of float64.
+
+    Examples
+    --------
+    >>> import ebmt, math
+    >>> print(f"{ebmt.zeta_from_log(-100_000 * math.log(10)):.4f}")
+    678.6333
+    """
+    return apply(thresholds.zeta_from_log, table(slab), _within("log_w", log_w, "(-inf, 0]"))[()]
+
+
+def chi_from_log(log_u: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """:func:`chi` from log u, for u below the range of float64."""
+    return apply(thresholds.chi_from_log, table(slab), _within("log_u", log_u, "(-inf, 0]"))[()]
+
+
+def m_tilde(w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """m̃(w) = −E₀ β(X, w): how hard one null observation pulls the score down. w is in [0, 1].
+
+    Examples
+    --------
+    >>> import ebmt
+    >>> print(f"{ebmt.m_tilde(0.001):.10f}")
+    0.1828203051
+    """
+    return np.asarray(_moment(moments.m_tilde, slab, _log_weight(w, "[0, 1]")))[()]
+
+
+def m1(mu: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """m₁(μ, w), the mean of β(X, w) when X is N(μ, 1). w is in [0, 1]; at 0 it can be inf."""
+    return np.asarray(_moment(moments.m1, slab, _real("mu", mu), _log_weight(w, "[0, 1]")))[()]
+
+
+def m2(mu: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """m₂(μ, w), the mean of β(X, w)² when X is N(μ, 1). It nears 1/w²; see :func:`log_m2`."""
+    return np.asarray(_moment(moments.m2, slab, _real("mu", mu), _log_weight(w, "[0, 1]")))[()]
+
+
+def log_m2(mu: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """The logarithm of :func:`m2`, finite where that overflows."""
+    return _moment(moments.m2, slab, _real("mu", mu), _log_weight(w, "[0, 1]")).log()[()]
+
+
+@_quiet
+def f_n(u: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """f_n(u), the mean ℓ-value of a null with q-value at most u, for u in (0, 1], w in (0, 1)."""
+    u = _within("u", u, "(0, 1]")
+    return np.asarray(weights.f_n(table(slab), u, _log_weight(w, "(0, 1)")))[()]
+
+
+def _solved(result: np.ndarray, otherwise: str) -> Floats:
+    if np.isnan(result).any():
+        raise ValueError(otherwise)
+    return result[()]
+
+
+@_quiet
+def w0(n: ArrayLike, M: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """w₀, the root of n·w·m̃(w) = M, equation (66). It exists for M in (0, n·m̃(1)]."""
+    log_target = np.log(_within("M", M, "(0, inf)")) - np.log(_within("n", n, "(0, inf)"))
+    root = np.exp(weights.log_w0(table(slab), log_target))
+    return _solved(root, f"M must be in (0, n·m̃(1)], where m̃(1) = {m_tilde(1, slab):.6g}")
+
+
+@_quiet
+def w_star(n: ArrayLike, s: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """w*, the root of s = (n − s)·w·m̃(w): where ŵ settles when s signals are very strong.
+
+    Examples
+    --------
+    >>> import ebmt
+    >>> print(f"{ebmt.w_star(n=1e7, s=1e4):.10f}")
+    0.0049066837
+    """
+    n, s = _within("n", n, "(0, inf)"), _within("s", s, "(0, inf)")
+    root = np.exp(weights.log_w0(table(slab), np.log(s / (n - s))))
+    top = m_tilde(1, slab)
+    return _solved(root, f"s must be in (0, {top / (1 + top):.6g}·n]; beyond that w* is above 1")
+
+
+@_quiet
+def _balance(n: ArrayLike, theta: ArrayLike, nu: ArrayLike, sign: int, slab: Slab) -> np.ndarray:
+    theta = _real("theta", theta)
+    means, counts = np.unique(abs(theta[theta != 0]), return_counts=True)
+    if not means.size:
+        raise ValueError("theta must hold at least one non-zero mean")
+    nulls = _within("n", n, f"({counts.sum()}, inf)") - counts.sum()
+    nulls = nulls * (1 + sign * _within("nu", nu, "(0, 1)"))
+    shares = [Wide(count / nulls) for count in counts]
+    return np.exp(weights.log_balance(table(slab), shares, list(means)))
+
+
+def w1(n: ArrayLike, M: ArrayLike, theta: ArrayLike, nu: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """w₁, the root in [w₀, 1) of Σ m₁(θᵢ, w) = (1 − ν)(n − σ₀)m̃(w), equation (73).
+
+    Parameters
+    ----------
+    n, M : array_like
+        As for :func:`w0`.
+    theta : array_like
+        The means. Only the σ₀ non-zero ones count, and they do not broadcast.
+    nu : array_like
+        ν, in (0, 1).
+    slab : QuasiCauchy or Laplace
+    """
+    root = _balance(n, theta, nu, -1, slab)
+    root = np.where((w0(n, M, slab) <= root) & (root < 1), root, math.nan)
+    return _solved(root, "theta gives (73) no root in [w₀, 1): it is too weak or too dense")
+
+
+def w2(n: ArrayLike, theta: ArrayLike, nu: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """w₂, the root in [0, 1) of the equation of :func:`w1` with 1 + ν for 1 − ν, equation (74)."""
+    root = _balance(n, theta, nu, 1, slab)
+    return _solved(np.where(root < 1, root, math.nan), "theta gives (74) no root in [0, 1)")
+
+
+@_quiet
+def u_star(t: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
+    """u*, the root of u·f_n(u) = t: the FDR that Heuristic 1 predicts for SC at level t."""
+    root = weights.u_star(table(slab), _within("t", t, "(0, 1)"), _log_weight(w, "(0, 1)"))
+    return _solved(root, "t must be in (0, f_n(1)] for this w")

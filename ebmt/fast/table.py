@@ -1,0 +1,128 @@
+"""A slab as kernels see it: one record of constants, worked out in 80 digits and then rounded.
+
+For any symmetric slab, g₊(x)/φ(x) = Σ b_k x^k with b_k = ∫₀^∞ u^k exp(−u²/2) γ(u) du / k! > 0.
+Its even part gives g/φ and its odd part (g₊ − g₋)/φ, with no cancellation near 0.
+"""
+
+import math
+from decimal import Context, Decimal, localcontext
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ebmt.slabs import Laplace, Slab, require_slab
+
+# One record of type LAYOUT. numba passes it by pointer, without reference counting.
+Table = Any
+
+QUASI_CAUCHY, LAPLACE = 0, 1
+BULK = 3.0  # the series serve for |x| ≤ BULK
+TERMS = 32  # which needs this many terms in x²
+ROOT_WINDOW = 1 / 32  # β is expanded about its zero this far from it
+ROOT_TERMS = 20
+
+LAYOUT = np.dtype(
+    [
+        ("kind", np.int64),
+        ("a", np.float64),
+        ("ratio_0", np.float64),  # (g/φ)(0)
+        ("beta_0", np.float64),
+        ("log_ratio_0", np.float64),
+        ("top", np.float64, 2),  # (φ/g)(0) as a sum of two floats
+        ("root", np.float64, 2),  # the zero of β, likewise
+        ("even", np.float64, TERMS),  # g/φ = ratio_0 + x² Σ even[k] x^2k
+        ("slope", np.float64, TERMS),  # (g/φ)′ = x Σ slope[k] x^2k
+        ("odd", np.float64, TERMS),  # (g₊ − g₋)/φ = x Σ odd[k] x^2k
+        ("excess", np.float64, TERMS),  # (Ḡ − Φ̄)/φ = x Σ excess[k] x^2k
+        ("near_root", np.float64, ROOT_TERMS),  # β(root + d) = d Σ near_root[k] d^k
+    ]
+)
+
+_MILLS_0 = Decimal(  # √(π/2)
+    "1.2533141373155002512078826424055226265034933703049691583149617881711468273039209874732979"
+)
+
+
+def _half_moments(a: Decimal, count: int) -> list[Decimal]:
+    """Return ∫₀^∞ u^k exp(−au − u²/2) du / k! for k < count; (k+1)c[k+1] = c[k−1] − a·c[k]."""
+    if a > 2:
+        # Upwards the recurrence is unstable; downwards it is a continued fraction.
+        ratios = [Decimal(0)]
+        for k in range(count + int((math.sqrt(count) + 50 / float(a)) ** 2), 0, -1):
+            ratios.append(1 / (a + k * ratios[-1]))
+        c = [ratios.pop()]
+        while len(c) < count:
+            c.append(c[-1] * ratios.pop())
+        return c
+    term = total = a
+    for k in range(3, 200, 2):
+        term *= a * a / k
+        total += term
+    mills = _MILLS_0 * (a * a / 2).exp() - total
+    c = [mills, 1 - a * mills]
+    for k in range(1, count - 1):
+        c.append((c[k - 1] - a * c[k]) / (k + 1))
+    return c
+
+
+def _derivative(c: list[Decimal]) -> list[Decimal]:
+    return [k * c[k] for k in range(1, len(c))]
+
+
+def _divide(c: list[Decimal], x: Decimal) -> tuple[Decimal, list[Decimal]]:
+    """Return a polynomial's value at x and its quotient by (· − x)."""
+    partial = [c[-1]]
+    for coefficient in c[-2::-1]:
+        partial.append(partial[-1] * x + coefficient)
+    return partial[-1], partial[-2::-1]
+
+
+def _about_root(beta: list[Decimal], x: Decimal) -> tuple[Decimal, list[Decimal]]:
+    """Return the zero of the series `beta`, sought from x, and its Taylor coefficients there."""
+    step = x
+    while abs(step) > Decimal("1e-20"):
+        value, quotient = _divide(beta, x)
+        # Newton on log(1 + β), which is convex and nearly quadratic.
+        step = (1 + value).ln() * (1 + value) / _divide(quotient, x)[0]
+        x -= step
+    taylor = []
+    for _ in range(ROOT_TERMS + 1):
+        value, beta = _divide(beta, x)
+        taylor.append(value)
+    return x, taylor[1:]
+
+
+def _two_floats(value: Decimal) -> tuple[float, float]:
+    return float(value), float(value - Decimal(float(value)))
+
+
+@lru_cache(maxsize=64)
+def _build(slab: Slab) -> Table:
+    p = np.zeros(1, LAYOUT)[0]
+    if isinstance(slab, Laplace):
+        p["kind"], p["a"] = LAPLACE, slab.a
+        a = Decimal(slab.a)
+        guess = math.sqrt(2 + 2 * max(0.0, -math.log(slab.a)))
+        c = _half_moments(a, 2 * TERMS + 2 * int(guess * (guess + 6)))
+        twice_b, excess = [a * ck for ck in c], c[1::2]
+        beta_0 = -c[1]
+    else:
+        p["kind"], guess = QUASI_CAUCHY, 1.6
+        c = _half_moments(Decimal(0), 2 * TERMS + 2)
+        twice_b = [ck / (_MILLS_0 * (k + 2)) for k, ck in enumerate(c)]
+        excess, beta_0 = twice_b[::2], Decimal("-0.5")
+    beta = [beta_0, *(b * (1 - k % 2) for k, b in enumerate(twice_b) if k > 0)]
+    root, p["near_root"] = _about_root(beta, Decimal(guess))
+    p["root"], p["top"] = _two_floats(root), _two_floats(1 / twice_b[0])
+    p["ratio_0"], p["beta_0"] = twice_b[0], beta_0
+    p["log_ratio_0"] = math.log1p(beta_0) if beta_0 > -0.5 else twice_b[0].ln()
+    p["even"], p["slope"] = twice_b[2::2][:TERMS], _derivative(twice_b)[1::2][:TERMS]
+    p["odd"], p["excess"] = twice_b[1::2][:TERMS], excess[:TERMS]
+    return p
+
+
+def table(slab: Slab) -> Table:
+    """Return the record that kernels take as their first argument."""
+    with localcontext(Context(prec=80)):
+        return _build(require_slab(slab))

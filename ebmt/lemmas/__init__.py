@@ -1,0 +1,39 @@
+"""The paper's results as data. Every `Result` in a module of this package is found by itself."""
+
+import difflib
+import pkgutil
+import re
+from functools import cache
+from importlib import import_module
+
+from ebmt.claims import Result
+
+_SERIES = ("S-", "P", "T", "H", "R", "A")
+
+
+def _place(result: Result) -> tuple[int, int]:
+    series = result.id.rstrip("0123456789")
+    rank = _SERIES.index(series) if series in _SERIES else len(_SERIES)
+    return rank, int(result.id[len(series) :] or 0)
+
+
+@cache
+def results() -> dict[str, Result]:
+    """Return every declared result by its id, in the paper's order."""
+    modules = [import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)]
+    found = {v for module in modules for v in vars(module).values() if isinstance(v, Result)}
+    return {result.id: result for result in sorted(found, key=_place)}
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).lower()
+
+
+def find(name: str) -> Result:
+    """Return the result with this id or label; letter case and punctuation do not matter."""
+    known = {_bare(text): r for r in results().values() for text in (r.id, r.label)}
+    if _bare(name) in known:
+        return known[_bare(name)]
+    near = dict.fromkeys(known[k].id for k in difflib.get_close_matches(_bare(name), known, 5, 0.5))
+    hint = f"the nearest are {', '.join(near)}" if near else f"the IDs are {', '.join(results())}"
+    raise ValueError(f"no result has the ID {name!r}; {hint}")
