@@ -21,13 +21,16 @@ class Witness:
     """
 
     symbol: str
-    cauchy: str
-    laplace: str
+    cauchy: str = ""
+    laplace: str = ""
     limit: str = ""
     bolder: ClassVar[int]  # the direction, ±1, in which a value claims more
 
     def value(self, slab: Slab) -> str:
-        return self.laplace if isinstance(slab, Laplace) else self.cauchy
+        value = self.laplace if isinstance(slab, Laplace) else self.cauchy
+        if not value:
+            raise ValueError(f"the witness {self.symbol} has no value for the {slab} slab")
+        return value
 
 
 @dataclass(frozen=True)
