@@ -1,0 +1,1 @@
+"""From observations to the weight ŵ, the rejections and the posterior."""

@@ -1,0 +1,189 @@
+"""The procedures. Each rejects the k largest |z|. Every function can be called from a kernel.
+
+`count` gives k, and `cut` turns it into a cut-off on |z|. They see the data through:
+
+top
+    The largest |z|, in decreasing order, as a contiguous float64 array.
+floor
+    A bound on the rest: no |z| left out of `top` is above it, or tied with one in `top`.
+    It is 0 if nothing is left out.
+n, large_p
+    The number of values, and of those with p > 1/2, that is |z| < MEDIAN. Both are floats.
+most
+    A bound on k, which only BH and "guarded" use. n is always right. A step-up rule can turn
+    on values far down the list, so without a better bound BH needs every p-value up to the
+    level. If K is a bound, so is the number of |z| ≥ ``needed_floor(..., K)``.
+
+`count` returns MORE if the answer could depend on a value that was left out: lower the floor and
+call it again. `needed_floor` is low enough at once, except for SC, where it is a first guess.
+A method is passed as its index in METHODS.
+"""
+
+import math
+
+import numpy as np
+
+from ebmt.fast.densities import log_G_bar
+from ebmt.fast.jit import kernel
+from ebmt.fast.normal import Phi_bar
+from ebmt.fast.shares import l_value, m_value, q_value
+from ebmt.fast.table import Table
+
+METHODS = ("guarded", "EBayesL", "EBayesq", "EBayesq.0", "EBayesq.hybrid", "MCI", "SC", "BH")
+GUARDED, EBAYES_L, EBAYES_Q, EBAYES_Q0, HYBRID, MCI, SC, BH = range(len(METHODS))
+MORE = -1
+MEDIAN = 0.6744897501960817  # of |z| under the null
+
+_L, _Q, _M, _P = range(4)
+_SAFETY = 1 + 1e-9  # far more than the rounding error of a value
+
+
+@kernel
+def omega(p: Table, n: float) -> float:
+    """Return ω_n, the ŵ up to which EBayesq.0 rejects nothing; 0 where log log n ≤ 0."""
+    if n <= math.e:
+        return 0.0
+    return math.log(math.log(n)) / (n * math.exp(log_G_bar(p, math.sqrt(2.1 * math.log(n)))))
+
+
+@kernel
+def _value(p: Table, kind: int, x: float, w: float) -> float:
+    if kind == _L:
+        return l_value(p, x, w)
+    if kind == _Q:
+        return q_value(p, x, w)
+    return m_value(p, x, w) if kind == _M else 2 * Phi_bar(x)
+
+
+@kernel
+def _test(p: Table, method: int, level: float, w: float, n: float) -> tuple[int, float]:
+    """Return the kind of value that a method looks at, and the largest that passes by itself."""
+    if method in (EBAYES_L, SC):
+        return _L, level
+    if method == MCI:
+        return _M, np.nextafter(level, 0.0)
+    if method == BH:
+        return _P, 1.0
+    if method in (EBAYES_Q0, HYBRID) and w <= omega(p, n):
+        return _P, level / n if method == HYBRID else -1.0
+    return _Q, level
+
+
+@kernel
+def _step(method: int, level: float, n: float, large_p: float, k: float) -> float:
+    """Return the largest k-th smallest p-value that lets a step-up rule reject k."""
+    return level * k / n if method == BH else min(level * k / (2 * (1 + large_p)), 0.5)
+
+
+@kernel
+def _passing(p: Table, kind: int, bound: float, w: float, top: np.ndarray, stop: int) -> int:
+    """Return how many of top[:stop] have a value of at most `bound`."""
+    start = 0
+    while start < stop:
+        middle = (start + stop) // 2
+        if _value(p, kind, top[middle], w) <= bound:
+            start = middle + 1
+        else:
+            stop = middle
+    return start
+
+
+@kernel
+def _crossing(p: Table, kind: int, bound: float, w: float, tolerance: float) -> tuple[float, float]:
+    """Return close |z| on either side of where a value falls to `bound`: failing, then passing."""
+    if _value(p, kind, 0.0, w) <= bound:
+        return 0.0, 0.0
+    low, high = 0.0, 4.0
+    while _value(p, kind, high, w) > bound:
+        low, high = high, high * high
+        if high == math.inf:
+            return high, high
+    while high - low > tolerance * high:
+        middle = 0.5 * (low + high)
+        if _value(p, kind, middle, w) <= bound:
+            high = middle
+        else:
+            low = middle
+    return low, high
+
+
+@kernel
+def _running_mean(p: Table, level: float, w: float, top: np.ndarray, floor: float) -> int:
+    """Return SC's count. A group of ties is taken whole or not at all."""
+    slack, k = 0.0, 0
+    for i in range(len(top)):
+        slack += level - l_value(p, top[i], w)
+        if slack < 0:
+            return k
+        if i + 1 == len(top) or top[i + 1] < top[i]:
+            k = i + 1
+    return MORE if floor > 0 and l_value(p, floor, w) <= (level + slack) * _SAFETY else k
+
+
+@kernel
+def count(
+    p: Table,
+    method: int,
+    level: float,
+    w: float,
+    n: float,
+    large_p: float,
+    top: np.ndarray,
+    floor: float,
+    most: float,
+) -> int:
+    """Return how many of the largest |z| a method rejects, or MORE."""
+    if method == SC:
+        return _running_mean(p, level, w, top, floor)
+    kind, bound = _test(p, method, level, w, n)
+    k = len(top) if method == BH else _passing(p, kind, bound, w, top, len(top))
+    unsettled = k == len(top) and floor > 0 and _value(p, kind, floor, w) <= bound * _SAFETY
+    if method not in (GUARDED, BH):
+        return MORE if unsettled else k
+    if unsettled and 2 * Phi_bar(floor) <= _step(method, level, n, large_p, most) * _SAFETY:
+        return MORE
+    while k > 0 and 2 * Phi_bar(top[k - 1]) > _step(method, level, n, large_p, float(k)):
+        k = _passing(p, np.int64(_P), _step(method, level, n, large_p, k - 1.0), w, top, k - 1)
+    return k
+
+
+@kernel
+def _nominal_cut(
+    p: Table, method: int, level: float, w: float, n: float, large_p: float, k: float, rough: bool
+) -> float:
+    """Return the |z| that passes a method's tests at rank k; if `rough`, one that just fails."""
+    safety, tolerance, side = (_SAFETY**2, 1e-3, 0) if rough else (1.0, 3e-16, 1)
+    kind, bound = _test(p, method, level, w, n)
+    x = _crossing(p, kind, bound * safety, w, tolerance)[side]
+    if method in (GUARDED, BH):
+        bound = _step(method, level, n, large_p, k)
+        x = max(x, _crossing(p, np.int64(_P), bound * safety, w, tolerance)[side])
+    return x
+
+
+@kernel
+def needed_floor(
+    p: Table, method: int, level: float, w: float, n: float, large_p: float, most: float
+) -> float:
+    """Return a floor that settles `count`. For SC, whose mean ℓ-value is the level, a guess."""
+    if method == SC:
+        level = math.sqrt(math.sqrt(level))
+    return min(_nominal_cut(p, method, level, w, n, large_p, most, np.bool_(True)), 1e300)
+
+
+@kernel
+def cut(
+    p: Table, method: int, level: float, w: float, n: float, large_p: float, top: np.ndarray, k: int
+) -> float:
+    """Return the cut-off, given the k that `count` found: exactly k of the |z| reach it.
+
+    It is the method's own boundary, moved where rounding puts an observation on the wrong side.
+    SC has none, so it gets its smallest rejected |z|. If an infinite |z| is not rejected, no
+    number will do, and the cut-off is NaN.
+    """
+    if method == SC and k > 0:
+        return top[k - 1]
+    x = _nominal_cut(p, method, level, w, n, large_p, max(k, 1.0), np.bool_(False))
+    if k < len(top) and x <= top[k]:
+        x = np.nextafter(top[k], math.inf) if top[k] < math.inf else math.nan
+    return min(x, top[k - 1]) if k > 0 else x

@@ -1,0 +1,166 @@
+"""The weight ŵ, from a summary of the data. Every function can be called from a kernel.
+
+The bulk, |z| ≤ BULK, is summarised by POWERS power sums. They depend on neither the slab nor w,
+and the sums of two samples add up. The tail is kept as values, with optional multiplicities::
+
+    sums = np.zeros(POWERS)
+    add_bulk(sums, z)                      # skips the tail and NaN; sums[0] counts the bulk
+    add_counts(sums, centres, counts)      # the same for binned data
+    w = weight(p, sums, tail, ONCE, 1 / n)  # or an array of multiplicities in place of ONCE
+
+On the bulk, β(z, w) is a polynomial in z² to rounding error, for every w in [0, 1]: its poles
+stay about 2π from the real axis. So the sums turn into POWERS pseudo-observations with the same
+score. `weight` is `bulk_terms`, `tail_terms` and `solve` in a row; call those to reuse terms.
+Counts are floats, so n may be 1e100, and only w times the score is formed, so w may be 1e-100.
+"""
+
+import math
+
+import numpy as np
+
+from ebmt.fast.densities import beta, bulk_growth
+from ebmt.fast.jit import compiler, inlined, kernel
+from ebmt.fast.table import BULK, Table
+
+POWERS = 32  # sums[k] = Σ y^k, where y = 2(z/BULK)² − 1
+ONCE = np.empty(0)  # as multiplicities: each value counts once
+
+_SCALE = 2 / BULK**2
+_RUN = 2048  # values summed at a time: they stay in the first-level cache
+
+_Four = tuple[float, float, float, float]
+
+# A loop that sums can only be vectorised if its terms may be reordered.
+_summing = compiler(fastmath={"contract", "reassoc"})
+
+
+def _chebyshev_coefficients() -> np.ndarray:
+    """Return the matrix whose entry (j, k) is the coefficient of y^j in T_k(y)."""
+    c = np.eye(POWERS)
+    for k in range(2, POWERS):
+        c[:, k] = 2 * np.roll(c[:, k - 1], 1) - c[:, k - 2]
+    return c
+
+
+_ANGLES = np.pi * (np.arange(POWERS) + 0.5) / POWERS
+_NODES = BULK * np.cos(_ANGLES / 2)
+_TO_MOMENTS = _chebyshev_coefficients()
+_TO_COUNTS = np.cos(np.outer(np.arange(POWERS), _ANGLES)) * (2 / POWERS)
+_TO_COUNTS[0] /= 2
+
+
+@compiler(forceinline=True, fastmath={"contract", "reassoc"})
+def _add_four(s: _Four, first: float, y: float, y2: float, y3: float) -> _Four:
+    return s[0] + first, s[1] + first * y, s[2] + first * y2, s[3] + first * y3
+
+
+@_summing
+def _add_run(sums: np.ndarray, z: np.ndarray) -> None:
+    a = b = c = d = e = f = g = h = (0.0, 0.0, 0.0, 0.0)
+    for i in range(len(z)):
+        x = np.float64(z[i])
+        inside = abs(x) <= BULK
+        y = _SCALE * x * x - 1 if inside else 0.0
+        y2 = y * y
+        y3, y4 = y2 * y, y2 * y2
+        y8 = y4 * y4
+        y12, y16 = y8 * y4, y8 * y8
+        a, b = _add_four(a, 1.0 if inside else 0.0, y, y2, y3), _add_four(b, y4, y, y2, y3)
+        c, d = _add_four(c, y8, y, y2, y3), _add_four(d, y12, y, y2, y3)
+        e, f = _add_four(e, y16, y, y2, y3), _add_four(f, y16 * y4, y, y2, y3)
+        g, h = _add_four(g, y16 * y8, y, y2, y3), _add_four(h, y16 * y12, y, y2, y3)
+    totals = a + b + c + d + e + f + g + h
+    for k in range(POWERS):
+        sums[k] += totals[k]
+
+
+@kernel
+def add_bulk(sums: np.ndarray, z: np.ndarray) -> None:
+    """Add to `sums` the values of the contiguous array z that lie in the bulk."""
+    for start in range(0, len(z), _RUN):
+        _add_run(sums, z[start : start + _RUN])
+
+
+@kernel
+def add_counts(sums: np.ndarray, z: np.ndarray, counts: np.ndarray) -> None:
+    """Add to `sums` each z[i] that lies in the bulk, counts[i] times. A count may be negative."""
+    for i in range(len(z)):
+        if abs(z[i]) <= BULK:
+            y, term = _SCALE * z[i] * z[i] - 1, float(counts[i])
+            for k in range(POWERS):
+                sums[k] += term
+                term *= y
+
+
+@inlined
+def _pole(beta: float) -> float:
+    # If β rounded to −1, the score would be infinite at w = 1.
+    return 1 / max(beta, 1e-12 - 1)
+
+
+@kernel
+def bulk_terms(p: Table, sums: np.ndarray, poles: np.ndarray, counts: np.ndarray) -> None:
+    """Write the bulk's pseudo-observations, as 1/β and counts, to the first POWERS places."""
+    for i in range(POWERS):
+        poles[i], counts[i] = _pole(p.beta_0 + bulk_growth(p, _NODES[i])), 0.0
+    # In two steps: the high moments are noisy, and that noise must stay in the high moments.
+    for k in range(POWERS):
+        moment = 0.0
+        for j in range(k % 2, k + 1, 2):
+            moment += _TO_MOMENTS[j, k] * sums[j]
+        for i in range(POWERS):
+            counts[i] += moment * _TO_COUNTS[k, i]
+
+
+@kernel
+def tail_terms(p: Table, z: np.ndarray, poles: np.ndarray) -> None:
+    """Write 1/β(z[i]) to poles[i]. The values need not lie in the tail, and may be infinite."""
+    for i in range(len(z)):
+        poles[i] = _pole(beta(p, z[i]))
+
+
+@_summing
+def _scaled_score(poles: np.ndarray, counts: np.ndarray, w: float) -> tuple[float, float]:
+    """Return the sums of w·β(z, w) and of its square."""
+    first = second = 0.0
+    for i in range(len(poles)):
+        term = w / (w + poles[i])
+        first += counts[i] * term
+        second += counts[i] * term * term
+    return first, second
+
+
+@kernel
+def solve(poles: np.ndarray, counts: np.ndarray, w_min: float) -> float:
+    """Return the w in [w_min, 1] that maximises Σ counts·log(1 + w/poles)."""
+    low, w = max(w_min, 1e-300), 1.0
+    if _scaled_score(poles, counts, low)[0] <= 0:
+        return w_min
+    while w > 30 * low:
+        middle = math.sqrt(low) * math.sqrt(w)
+        if _scaled_score(poles, counts, middle)[0] < 0:
+            w = middle
+        else:
+            low = middle
+    # w times the score is concave, so Newton's method falls to the root from the right.
+    for _ in range(200):
+        first, second = _scaled_score(poles, counts, w)
+        if first >= 0:
+            break
+        w *= second / (second - first)
+        if -first < 1e-14 * second:
+            break
+    return max(w, low)
+
+
+@kernel
+def weight(
+    p: Table, sums: np.ndarray, tail: np.ndarray, multiplicities: np.ndarray, w_min: float
+) -> float:
+    """Return ŵ in [w_min, 1], for the bulk in `sums` and the other values in `tail`."""
+    poles, counts = np.empty(POWERS + len(tail)), np.empty(POWERS + len(tail))
+    bulk_terms(p, sums, poles, counts)
+    tail_terms(p, tail, poles[POWERS:])
+    for i in range(len(tail)):
+        counts[POWERS + i] = multiplicities[i] if len(multiplicities) else 1.0
+    return solve(poles, counts, w_min)
