@@ -1,5 +1,8 @@
 """Spike and slab empirical Bayes multiple testing, after Castillo and Roquain (2020)."""
 
+from importlib import import_module
+from types import ModuleType
+
 from ebmt.fast.functions import (
     G_bar,
     beta,
@@ -74,3 +77,10 @@ __all__ = [
     "zeta",
     "zeta_from_log",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Load `ebmt.reference` and the like on first use, so that `import ebmt` stays light."""
+    if name in ("claims", "datasets", "lemmas", "reference", "report"):
+        return import_module(f"ebmt.{name}")
+    raise AttributeError(f"module 'ebmt' has no attribute {name!r}")

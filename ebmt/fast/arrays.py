@@ -15,22 +15,31 @@ from ebmt.fast.table import LAYOUT, Table
 from ebmt.fast.threads import spread
 
 Kernel = Callable[..., Any]
+Column = np.ndarray
 scalar: Kernel  # bound in each copy of a loop below
 
 
-def _no_slab(p: Table, x: np.ndarray, y: np.ndarray, out: np.ndarray) -> None:
+def _no_slab(p: Table, x: Column, y: Column, z: Column, out: np.ndarray) -> None:
     for i in range(len(out)):
         out[i] = scalar(x[i])  # noqa: F821
 
 
-def _one_argument(p: Table, x: np.ndarray, y: np.ndarray, out: np.ndarray) -> None:
+def _one_argument(p: Table, x: Column, y: Column, z: Column, out: np.ndarray) -> None:
     for i in range(len(out)):
         out[i] = scalar(p, x[i])  # noqa: F821
 
 
-def _two_arguments(p: Table, x: np.ndarray, y: np.ndarray, out: np.ndarray) -> None:
+def _two_arguments(p: Table, x: Column, y: Column, z: Column, out: np.ndarray) -> None:
     for i in range(len(out)):
         out[i] = scalar(p, x[i], y[i])  # noqa: F821
+
+
+def _three_arguments(p: Table, x: Column, y: Column, z: Column, out: np.ndarray) -> None:
+    for i in range(len(out)):
+        out[i] = scalar(p, x[i], y[i], z[i])  # noqa: F821
+
+
+_TEMPLATES = (_no_slab, _one_argument, _two_arguments, _three_arguments)
 
 
 @cache
@@ -41,24 +50,25 @@ def _loop(kernel: Kernel) -> tuple[Kernel, tuple[int, ...]]:
     cannot take a record. So each kernel gets a copy of the loop, with its own globals and name.
     """
     signature = inspect.signature(kernel)
-    template = (_no_slab, _one_argument, _two_arguments)[len(signature.parameters) - 1]
+    template = _TEMPLATES[len(signature.parameters) - 1]
     copy = FunctionType(template.__code__, {"scalar": kernel, "__name__": __name__})
     copy.__qualname__ = f"{kernel.__module__}.{kernel.__name__}".replace(".", "_")
     item = () if signature.return_annotation is float else (2,)
     column = numba.types.Array(numba.float64, 1, "A", readonly=True)
     out = numba.types.Array(numba.float64, 1 + len(item), "C")
-    return compiler((numba.from_dtype(LAYOUT), column, column, out))(copy), item
+    return compiler((numba.from_dtype(LAYOUT), column, column, column, out))(copy), item
 
 
-def apply(kernel: Kernel, p: Table, x: ArrayLike, y: ArrayLike = 0.0, grain: int = 4000) -> Any:
-    """Broadcast `kernel(x)`, `kernel(p, x)` or `kernel(p, x, y)`, in threads from 2·grain points.
+def apply(kernel: Kernel, p: Table, *arguments: ArrayLike, grain: int = 4000) -> Any:
+    """Broadcast `kernel(x)` or `kernel(p, x, ...)`, in threads from 2·grain points.
 
     A kernel that returns a pair gets a last axis of length 2.
     """
     loop, item = _loop(kernel)
-    x, y = np.asarray(x, float), np.asarray(y, float)
-    shape = np.broadcast(x, y).shape
-    first, second = (np.broadcast_to(v, shape).reshape(-1) for v in (x, y))
-    out = np.empty((first.size, *item))
-    spread(lambda i, j: loop(p, first[i:j], second[i:j], out[i:j]), len(out), grain)
+    arrays = [np.asarray(argument, float) for argument in arguments]
+    shape = np.broadcast(*arrays).shape
+    columns = [(a if a.shape == shape else np.broadcast_to(a, shape)).reshape(-1) for a in arrays]
+    x, y, z = (columns * 3)[:3]  # a loop ignores the columns that its kernel does not take
+    out = np.empty((x.size, *item))
+    spread(lambda i, j: loop(p, x[i:j], y[i:j], z[i:j], out[i:j]), len(out), grain)
     return out.reshape((*shape, *item))

@@ -7,9 +7,9 @@ import math
 
 import numpy as np
 
-from ebmt.fast.densities import log_excess, log_ratio, slope
+from ebmt.fast.densities import log_excess, log_ratio, log_tail_ratio, slope
 from ebmt.fast.jit import inlined, kernel
-from ebmt.fast.normal import log_phi, log_Phi_bar
+from ebmt.fast.normal import log_phi, mills
 from ebmt.fast.table import LAPLACE, Table
 from ebmt.fast.thresholds import chi_from_log, zeta_from_log
 
@@ -17,6 +17,7 @@ Scaled = tuple[float, float]
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(16)
 _SMOOTH = 2.5  # a panel this wide resolves a Gaussian
+_COARSE = 1e3  # past here the rounding of x shows in g/φ; only a very steep slab gets there
 _DEPTH = 72.0  # a Gaussian is cut where its x² has grown by this much: at 2e-16 of its height
 
 # The integrands, on x ≥ 0.
@@ -24,7 +25,7 @@ _NULL = 0  # wβ·β(x, w)·2φ(x)
 _SHIFT = 1  # β(x, w)·(φ(x − μ) + φ(x + μ) − 2φ(x))
 _FIRST = 2  # β(x, w)·(φ(x − μ) + φ(x + μ))
 _SECOND = 3  # β(x, w)²·(φ(x − μ) + φ(x + μ))
-_LOCAL = 4  # ℓ(x; w)·φ(x)
+_LOCAL = 4  # ℓ(x; w)·φ(x)/φ(μ), from μ = χ on
 
 
 @inlined
@@ -37,13 +38,18 @@ def _add(s: Scaled, t: Scaled) -> Scaled:
 @inlined
 def _integrand(p: Table, which: int, x: float, mu: float, log_w: float, null: float) -> Scaled:
     """Return one of the integrands at x. `null` is 1 − w."""
+    past = x
+    if which == _LOCAL:
+        x += mu  # it comes as a distance from χ, which keeps its digits when χ is large
     log_r = log_ratio(p, x)
+    if which == _LOCAL and x > _COARSE:
+        log_r += (past - (x - mu)) * slope(p, x)
     z = log_w + log_r
     small = math.exp(-abs(z)) if abs(z) < 40 or null < 0.5 else 0.0
     # (g/φ)/(1 + wβ), and β/(g/φ).
     factor, exponent = (1 / (null + small), log_r) if z < 0 else (1 / (null * small + 1), -log_w)
     if which == _LOCAL:
-        return null * factor, exponent - log_r + log_phi(x)
+        return null * factor, exponent - log_r - past * (mu + 0.5 * past)
     if log_r < -1:
         # Moving g/φ out of the exponent keeps the factor in range under a very flat slab.
         share, exponent, log_r = math.expm1(log_r), exponent - log_r, 0.0
@@ -89,7 +95,8 @@ def _integrate(
         after = min(x + max(step, 1e-15 * x), end)
         half = 0.5 * (after - x)
         for k in range(len(_NODES)):
-            factor, exponent = _integrand(p, which, x + half * (1 + _NODES[k]), mu, log_w, null)
+            node = (x - start) + half * (1 + _NODES[k])
+            factor, exponent = _integrand(p, which, node, mu, log_w, null)
             total = _add(total, (factor * half * _WEIGHTS[k], exponent))
         x = after
     return total if end >= start else (math.nan, 0.0)
@@ -141,5 +148,7 @@ def f_n(p: Table, log_r: float, log_w: float) -> Scaled:
     """Return f_n(u) from log r(w, u). Once r ≥ 1, every q-value is at most u, so χ is 0."""
     chi = 0.0 if log_r > 0 else chi_from_log(p, log_r)
     zeta = zeta_from_log(p, log_w)
+    if chi > _COARSE:
+        log_w -= log_tail_ratio(p, chi) + log_r  # makes up for the rounding of χ
     factor, exponent = _integrate(p, _LOCAL, chi, log_w, zeta, chi, math.sqrt(chi**2 + _DEPTH))
-    return factor, exponent - log_Phi_bar(chi)
+    return factor / mills(chi), exponent

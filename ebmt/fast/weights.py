@@ -15,7 +15,7 @@ _DEEPEST = -1e7  # in log w
 
 def moment(kernel: Kernel, p: Table, *arguments: Any) -> Wide:
     """Broadcast a kernel of `ebmt.fast.moments`."""
-    pairs = apply(kernel, p, *arguments, grain=40)  # type: ignore[misc]
+    pairs = apply(kernel, p, *arguments, grain=40)
     return Wide.exp(pairs[..., 1]) * pairs[..., 0]
 
 

@@ -1,0 +1,52 @@
+"""The posterior of θ given X = x, by integrating the prior against the likelihood."""
+
+from collections.abc import Callable
+
+from mpmath import mp
+
+from ebmt.reference.densities import g, gamma, phi
+from ebmt.reference.numerics import Real, guard, integrate, ladder, root, within
+from ebmt.slabs import CAUCHY, Laplace, Slab
+
+
+def _integral(f: Callable[[Real], Real], x: Real, slab: Slab, start: Real, end: Real) -> Real:
+    """Return ∫ f·γ over part of the positive axis, where f is a Gaussian about x."""
+    peak = min(max(x - (slab.a if isinstance(slab, Laplace) else 0), start), end)
+    end = min(end, peak + mp.sqrt(2 * mp.prec))
+    width = 4 / (1 + abs(peak - x) + slab.Lambda)
+    return integrate(lambda u: f(u) * gamma(u, slab), ladder(peak, width, start, end))
+
+
+def posterior_mean(x: Real, w: Real, slab: Slab = CAUCHY) -> Real:
+    """E(θ | X = x)."""
+    x, w = within("x", x), within("w", w, "[0, 1]")
+
+    def odd_part(u: Real) -> Real:
+        with guard(x):
+            return u * (phi(x - u) - phi(x + u))
+
+    return w * _integral(odd_part, abs(x), slab, 0, mp.inf) / ((1 - w) * phi(x) + w * g(x, slab))
+
+
+def _positive_quantile(x: Real, w: Real, under: Real, slab: Slab) -> Real:
+    def mass(x: Real, start: Real, end: Real) -> Real:
+        return w * _integral(lambda u: phi(x - u), x, slab, start, end)
+
+    total = (1 - w) * phi(x) + w * g(x, slab)
+    above = mp.fsub(1, under, exact=True) * total
+    if under < 0.5:
+        below = under * total - (1 - w) * phi(x) - mass(-x, 0, mp.inf)
+    else:
+        below = mass(x, 0, mp.inf) - above
+    if below <= 0:
+        return mp.zero
+    if below < above:
+        return root(lambda u: mp.log(mass(x, 0, u) / below), abs(x) or 1)
+    return root(lambda u: mp.log(above / mass(x, u, mp.inf)), max(x, 1))
+
+
+def posterior_quantile(x: Real, w: Real, prob: Real, slab: Slab = CAUCHY) -> Real:
+    """The least u with Π(θ ≤ u | X = x) ≥ prob."""
+    x, w, prob = within("x", x), within("w", w, "[0, 1]"), within("prob", prob, "(0, 1)")
+    other = mp.fsub(1, prob, exact=True)
+    return _positive_quantile(x, w, prob, slab) or -_positive_quantile(-x, w, other, slab)

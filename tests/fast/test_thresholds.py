@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from mpmath import mp
+
+import ebmt
+from ebmt import reference
+from tests.fast.compare import CAUCHY, LAPLACE, SLABS, assert_close, compare
+
+US = [*np.geomspace(1e-300, 1e-4, 12), *np.linspace(0.01, 0.99, 12), 1 - 1e-6, 1 - 2e-16, 1]
+
+
+@pytest.mark.parametrize("slab", SLABS, ids=str)
+@pytest.mark.parametrize("name", ["xi", "zeta", "chi"])
+def test_thresholds(name, slab):
+    compare(name, slab, US)
+
+
+@pytest.mark.parametrize("slab", SLABS, ids=str)
+def test_xi_up_to_the_top_of_its_domain(slab):
+    with mp.workdps(50):
+        top = float(1 / (reference.g(0, slab) * mp.sqrt(2 * mp.pi)))
+    shares = [0.1, 0.49, 0.51, 0.9, 1 - 1e-4, 1 - 1e-9, 1 - 1e-15]
+    compare("xi", slab, [top * share for share in shares])
+    assert ebmt.xi(top, slab) < 1e-7 * max(1, slab.Lambda)
+
+
+@given(
+    name=st.sampled_from(["xi", "zeta", "chi"]),
+    log_depth=st.floats(-12, 6.5),
+    slab=st.just(CAUCHY) | st.floats(-6, 3).map(lambda e: ebmt.Laplace(10**e)),
+)
+def test_random_thresholds(name, log_depth, slab):
+    compare(name, slab, [np.exp(-np.exp(log_depth))])
+
+
+@pytest.mark.parametrize("slab", [CAUCHY, LAPLACE], ids=str)
+@pytest.mark.parametrize("name", ["xi", "zeta", "chi"])
+@pytest.mark.parametrize("log_u", [-1, -800, -230258.5, -1e12])
+def test_thresholds_from_logarithms(name, log_u, slab):
+    with mp.workdps(20):
+        want = getattr(reference, name)(mp.exp(log_u), slab)
+    assert_close(getattr(ebmt, f"{name}_from_log")(log_u, slab), want, 1e-14)
+
+
+def test_r():
+    for w, t in [(0, 0.5), (1e-300, 0.05), (0.3, 1e-9), (1 - 1e-15, 1 - 1e-15)]:
+        assert_close(ebmt.r(w, t), reference.r(w, t), 1e-15)
