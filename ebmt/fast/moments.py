@@ -9,7 +9,7 @@ import numpy as np
 
 from ebmt.fast.densities import log_excess, log_ratio, log_tail_ratio, slope
 from ebmt.fast.jit import inlined, kernel
-from ebmt.fast.normal import log_phi, mills
+from ebmt.fast.normal import log_phi, mills, softplus
 from ebmt.fast.table import LAPLACE, Table
 from ebmt.fast.thresholds import chi_from_log, zeta_from_log
 
@@ -149,6 +149,8 @@ def f_n(p: Table, log_r: float, log_w: float) -> Scaled:
     chi = 0.0 if log_r > 0 else chi_from_log(p, log_r)
     zeta = zeta_from_log(p, log_w)
     if chi > _COARSE:
-        log_w -= log_tail_ratio(p, chi) + log_r  # makes up for the rounding of χ
+        # Moving the odds by χ's residual makes up for its rounding.
+        log_odds = log_w - math.log(-math.expm1(log_w))
+        log_w = -softplus(log_tail_ratio(p, chi) + log_r - log_odds)
     factor, exponent = _integrate(p, _LOCAL, chi, log_w, zeta, chi, math.sqrt(chi**2 + _DEPTH))
     return factor / mills(chi), exponent
