@@ -1,0 +1,140 @@
+"""Section S-4.3: the thresholds at a level t, against ζ(w).
+
+Each onset depends on t, so a claim is declared for several ranges of t, each with its own onset.
+The rows give the quasi-Cauchy onset, then the Laplace one.
+"""
+
+from ebmt.claims import (
+    ALMOST_ONE,
+    Among,
+    Le,
+    Level,
+    Lower,
+    Model,
+    Onset,
+    R,
+    Result,
+    Span,
+    Upper,
+    Weight,
+)
+from ebmt.lemmas.threshold_variations import absolute
+
+S15 = Result(
+    "S-15",
+    "The q-value threshold falls below ζ",
+    uses=("S-13", "S-14", "S-40", "A45", "A46"),
+    page="thresholds/s15",
+)
+
+
+def chi_below_zeta(m: Model[R], w: R, t: R) -> Le:
+    return Le(m.chi(m.r(w, t)), m.zeta(w))
+
+
+for low, high, *onsets in [
+    ("0.5", ALMOST_ONE, "9e-10", "9e-10"),
+    ("0.1", "0.9", "0.09", "1e-3"),
+    ("0.05", "0.95", "2e-3", "1e-18"),
+    ("0.01", "0.99", "1e-20", "1e-550"),
+    ("0.001", "0.999", "1e-230", "1e-57000"),
+]:
+    S15.claim(
+        f"χ(r(w, t)) ≤ ζ(w), for t ≥ {low}", w=Weight(Onset("ω₀", *onsets)), t=Level(low, high)
+    )(chi_below_zeta)
+
+
+S16 = Result(
+    "S-16",
+    "The level barely moves the thresholds",
+    uses=("S-8", "S-12", "S-13", "S-14", "S-15", "A45", "A46"),
+    page="thresholds/s16",
+)
+
+
+def xi_near_zeta(m: Model[R], w: R, t: R, C: R) -> Le:
+    xi, zeta = m.xi(m.r(w, t)), m.zeta(w)
+    return Le(abs(zeta - xi), (2 * abs(m.log(t / (1 - t))) + C) / (zeta + xi))
+
+
+def density_at_xi(m: Model[R], w: R, t: R, eps: R) -> Le:
+    return Le(m.g(m.xi(m.r(w, t))) / m.g(m.zeta(w)), 1 + eps)
+
+
+def tail_at_chi(m: Model[R], w: R, t: R, eps: R) -> Le:
+    return Le(m.G_bar(m.chi(m.r(w, t))) / m.G_bar(m.zeta(w)), 1 + eps)
+
+
+for low, high, *onsets in [
+    ("0.05", "0.95", "2e-3", "3e-3"),
+    ("0.01", "0.99", "5e-5", "3e-6"),
+    ("1e-9", ALMOST_ONE, "1e-23", "1e-105"),
+]:
+    S16.claim(
+        f"(S-19): ξ(r(w, t)) is near ζ(w), for t and 1 − t ≥ {low}",
+        w=Weight(Onset("ω₀", *onsets)),
+        t=Level(low, high),
+        C=Upper("C", cauchy="1", laplace="1"),
+    )(xi_near_zeta)
+
+# Both ratios grow with t, so it is the upper end that sets the onset.
+for high, eps, *onsets in [
+    ("0.75", "0.1", "4e-5", "4e-8"),
+    ("0.99", "0.1", "1e-22", "1e-140"),
+    ("0.99", "0.01", "1e-220", "1e-12500"),
+]:
+    S16.claim(
+        f"(S-20): g(ξ(r))/g(ζ) ≤ 1 + {eps}, for t ≤ {high}",
+        w=Weight(Onset("ω₀", *onsets)),
+        t=Level(high=high),
+        eps=Among(eps),
+    )(density_at_xi)
+
+for high, eps, *onsets in [
+    ("0.05", "0.1", "0.6", "0.6"),
+    ("0.2", "0.1", "1.8e-3", "1e-11"),
+    ("0.2", "0.01", "1e-110", "1e-13500"),
+    ("0.99", "0.1", "1e-23", "1e-540"),
+]:
+    S16.claim(
+        f"(S-21): Ḡ(χ(r))/Ḡ(ζ) ≤ 1 + {eps}, for t ≤ {high}",
+        w=Weight(Onset("ω₀", *onsets)),
+        t=Level(high=high),
+        eps=Among(eps),
+    )(tail_at_chi)
+
+
+S17 = Result(
+    "S-17",
+    "A signal passes ξ almost as often as ζ",
+    uses=("S-16", "S-41"),
+    page="thresholds/s17",
+)
+
+
+def passes_xi(m: Model[R], w: R, t: R, mu: R, C: R) -> Le:
+    return Le(C * t * m.Phi_bar(m.zeta(w) - mu), m.Phi_bar(m.xi(m.r(w, t)) - mu))
+
+
+def passes_xi_on_its_side(m: Model[R], w: R, t: R, mu: R, sign: R, C: R) -> Le:
+    return passes_xi(m, w, t, absolute(sign * mu), C)
+
+
+S17.claim(
+    "as printed: Φ̄(ξ(r) − μ) ≥ C·t·Φ̄(ζ − μ)",
+    w=Weight("1e-100"),
+    t=Level(high="0.9"),
+    mu=Span(-1000, 1000),
+    C=Lower("C", cauchy="1e-50", laplace="1e-50"),
+    counter_example={"w": "1e-100", "t": "0.05", "mu": -1000},
+)(passes_xi)
+
+for low, *onsets in [("0.01", "4e-3", "4e-4"), ("1e-9", "1e-14", "1e-56")]:
+    S17.claim(
+        f"repaired: Φ̄(ξ(r) − |μ|) ≥ C·t·Φ̄(ζ − |μ|), for t ≥ {low}",
+        w=Weight(Onset("ω₀", *onsets)),
+        t=Level(low, "0.9"),
+        mu=Span(0, 1000),
+        sign=Among(-1, 1),
+        C=Lower("C", cauchy="0.5", laplace="0.5"),
+    )(passes_xi_on_its_side)
