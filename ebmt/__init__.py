@@ -38,6 +38,7 @@ from ebmt.fast.functions import (
     zeta,
     zeta_from_log,
 )
+from ebmt.simulation import simulate
 from ebmt.slabs import Laplace, QuasiCauchy
 
 __all__ = [
@@ -67,6 +68,7 @@ __all__ = [
     "m_value",
     "q_value",
     "r",
+    "simulate",
     "u_star",
     "w0",
     "w1",

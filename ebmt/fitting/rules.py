@@ -13,6 +13,10 @@ most
     A bound on k, which only BH and "guarded" use. n is always right. A step-up rule can turn
     on values far down the list, so without a better bound BH needs every p-value up to the
     level. If K is a bound, so is the number of |z| ≥ ``needed_floor(..., K)``.
+ranks, known
+    Optional. For binned data, where an entry of `top` stands for many equal values, ranks[i] is
+    the number of values in top[: i + 1]; k then counts entries. `known` holds the ℓ-values of
+    the first entries, which spares SC from working them out at every level.
 
 `count` returns MORE if the answer could depend on a value that was left out: lower the floor and
 call it again. `needed_floor` is low enough at once, except for SC, where it is a first guess.
@@ -108,16 +112,72 @@ def _crossing(p: Table, kind: int, bound: float, w: float, tolerance: float) -> 
 
 
 @kernel
-def _running_mean(p: Table, level: float, w: float, top: np.ndarray, floor: float) -> int:
-    """Return SC's count. A group of ties is taken whole or not at all."""
-    slack, k = 0.0, 0
-    for i in range(len(top)):
-        slack += level - l_value(p, top[i], w)
+def _rank(ranks: np.ndarray | None, k: int) -> float:
+    """Return how many values the first k entries stand for."""
+    if ranks is None:
+        return float(k)
+    return ranks[k - 1] if k > 0 else 0.0
+
+
+@kernel
+def _running_mean(
+    p: Table,
+    level: float,
+    w: float,
+    band: np.ndarray,
+    slack: float,
+    ranks: np.ndarray | None,
+    known: np.ndarray | None,
+) -> tuple[int, float]:
+    """Return SC's count and Σ(level − ℓ). A group of ties is taken whole or not at all."""
+    k = 0
+    for i in range(len(band)):
+        if known is None:
+            value = l_value(p, band[i], w)
+        else:
+            value = known[i] if i < len(known) else l_value(p, band[i], w)
+        slack += (level - value) * (_rank(ranks, i + 1) - _rank(ranks, i))
         if slack < 0:
-            return k
-        if i + 1 == len(top) or top[i + 1] < top[i]:
+            break
+        if i + 1 == len(band) or band[i + 1] < band[i]:
             k = i + 1
-    return MORE if floor > 0 and l_value(p, floor, w) <= (level + slack) * _SAFETY else k
+    return k, slack
+
+
+@kernel
+def count_band(
+    p: Table,
+    method: int,
+    level: float,
+    w: float,
+    n: float,
+    large_p: float,
+    band: np.ndarray,
+    above: float,
+    slack: float,
+    ranks: np.ndarray | None = None,
+    known: np.ndarray | None = None,
+) -> tuple[int, float]:
+    """Apply a method to a stretch of the decreasing |z|, which follows `above` larger ones.
+
+    Return how many of them it rejects, unless a later band has a rejection, and the `slack` to
+    pass on. That starts at 0. Once it is negative, no later band has a rejection.
+    """
+    if method == SC:
+        return _running_mean(p, level, w, band, slack, ranks, known)
+    kind, bound = _test(p, method, level, w, n)
+    k = len(band) if method == BH else _passing(p, kind, bound, w, band, len(band))
+    if k < len(band):
+        slack = -1.0
+    if method in (GUARDED, BH):
+        while k > 0:
+            if 2 * Phi_bar(band[k - 1]) <= _step(
+                method, level, n, large_p, above + _rank(ranks, k)
+            ):
+                break
+            bound = _step(method, level, n, large_p, above + _rank(ranks, k - 1))
+            k = _passing(p, np.int64(_P), bound, w, band, k - 1)
+    return k, slack
 
 
 @kernel
@@ -131,20 +191,19 @@ def count(
     top: np.ndarray,
     floor: float,
     most: float,
+    ranks: np.ndarray | None = None,
+    known: np.ndarray | None = None,
 ) -> int:
     """Return how many of the largest |z| a method rejects, or MORE."""
-    if method == SC:
-        return _running_mean(p, level, w, top, floor)
+    k, slack = count_band(p, method, level, w, n, large_p, top, 0.0, 0.0, ranks, known)
+    if floor == 0 or slack < 0:
+        return k
     kind, bound = _test(p, method, level, w, n)
-    k = len(top) if method == BH else _passing(p, kind, bound, w, top, len(top))
-    unsettled = k == len(top) and floor > 0 and _value(p, kind, floor, w) <= bound * _SAFETY
-    if method not in (GUARDED, BH):
-        return MORE if unsettled else k
-    if unsettled and 2 * Phi_bar(floor) <= _step(method, level, n, large_p, most) * _SAFETY:
-        return MORE
-    while k > 0 and 2 * Phi_bar(top[k - 1]) > _step(method, level, n, large_p, float(k)):
-        k = _passing(p, np.int64(_P), _step(method, level, n, large_p, k - 1.0), w, top, k - 1)
-    return k
+    if method in (GUARDED, BH) and 2 * Phi_bar(floor) > _SAFETY * _step(
+        method, level, n, large_p, most
+    ):
+        return k
+    return MORE if _value(p, kind, floor, w) <= _SAFETY * (bound + slack) else k
 
 
 @kernel
@@ -172,18 +231,35 @@ def needed_floor(
 
 
 @kernel
+def cut_between(
+    p: Table,
+    method: int,
+    level: float,
+    w: float,
+    n: float,
+    large_p: float,
+    k: float,
+    rejected: float,
+    spared: float,
+) -> float:
+    """Return a cut-off that the smallest `rejected` |z| reaches and the largest `spared` does not.
+
+    It is the method's own boundary, moved where rounding puts an observation on the wrong side.
+    SC has none, so it gets its smallest rejected |z|. If an infinite |z| is spared, no number
+    will do, and the cut-off is NaN.
+    """
+    if method == SC and k > 0:
+        return rejected
+    if spared == math.inf:
+        return math.nan
+    x = _nominal_cut(p, method, level, w, n, large_p, max(k, 1.0), np.bool_(False))
+    return min(max(x, np.nextafter(spared, math.inf)), rejected)
+
+
+@kernel
 def cut(
     p: Table, method: int, level: float, w: float, n: float, large_p: float, top: np.ndarray, k: int
 ) -> float:
-    """Return the cut-off, given the k that `count` found: exactly k of the |z| reach it.
-
-    It is the method's own boundary, moved where rounding puts an observation on the wrong side.
-    SC has none, so it gets its smallest rejected |z|. If an infinite |z| is not rejected, no
-    number will do, and the cut-off is NaN.
-    """
-    if method == SC and k > 0:
-        return top[k - 1]
-    x = _nominal_cut(p, method, level, w, n, large_p, max(k, 1.0), np.bool_(False))
-    if k < len(top) and x <= top[k]:
-        x = np.nextafter(top[k], math.inf) if top[k] < math.inf else math.nan
-    return min(x, top[k - 1]) if k > 0 else x
+    """Return the cut-off, given the k that `count` found: exactly k of the |z| reach it."""
+    rejected, spared = top[k - 1] if k > 0 else math.inf, top[k] if k < len(top) else -1.0
+    return cut_between(p, method, level, w, n, large_p, float(k), rejected, spared)

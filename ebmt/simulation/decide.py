@@ -1,0 +1,171 @@
+"""From a block of samples to their outcomes: ŵ by `fitting.score`, decisions by `fitting.rules`.
+
+Nulls and signals come apart, each as rows of decreasing |z|. An entry is one value for the direct
+sampler, and stands for `counts` equal values for the binned one.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ebmt.fast.jit import inlined, kernel
+from ebmt.fast.table import BULK, Table
+from ebmt.fitting import rules, score
+
+HINDSIGHT = len(rules.METHODS)
+WEIGHT, FALSE, TRUE, MISSED = range(4)  # the first axis of the outcomes
+
+
+class Job(NamedTuple):
+    """What to do with each sample. `w` is NaN unless the weight is fixed."""
+
+    n: float
+    w: float
+    levels: np.ndarray
+    methods: np.ndarray
+
+
+class Entries(NamedTuple):
+    """A row of entries per replication, with their 1/β."""
+
+    z: np.ndarray
+    counts: np.ndarray
+    poles: np.ndarray
+
+
+class _Sample(NamedTuple):
+    """One merged sample. Counts are kept apart, since a difference would cancel at n = 1e100."""
+
+    top: np.ndarray  # every entry's |z|, decreasing
+    places: np.ndarray  # of the signal entries in `top`
+    ranks: np.ndarray  # [i]: the values in top[: i + 1]
+    false: np.ndarray  # [i]: the values in the first i null entries
+    true: np.ndarray  # [j]: the values in the first j signal entries
+    missed: np.ndarray  # [j]: those in the other signal entries
+
+
+@kernel
+def _merge(nulls: np.ndarray, signals: np.ndarray, top: np.ndarray, places: np.ndarray) -> None:
+    i = 0
+    for j in range(len(signals)):
+        while i < len(nulls) and nulls[i] > signals[j]:
+            top[i + j] = nulls[i]
+            i += 1
+        top[i + j], places[j] = signals[j], i + j
+    rest, room = nulls[i:], top[i + len(signals) :]
+    for k in range(len(rest)):
+        room[k] = rest[k]
+
+
+@inlined
+def _above(values: np.ndarray, bound: float, sign: float) -> int:
+    """Return how many values lead with sign·value > sign·bound."""
+    start, stop = 0, len(values)
+    while start < stop:
+        middle = (start + stop) // 2
+        if sign * values[middle] > sign * bound:
+            start = middle + 1
+        else:
+            stop = middle
+    return start
+
+
+@kernel
+def _hindsight(x: _Sample) -> int:
+    """Return the k with the least FDP + FNP. Going on past a signal only adds nulls."""
+    best, k = 1.0, 0
+    for j in range(1, len(x.places) + 1):
+        if x.true[j] > x.true[j - 1]:
+            false = x.false[x.places[j - 1] + 1 - j]
+            risk = false / (false + x.true[j]) + x.missed[j] / x.missed[0]
+            if risk < best:
+                best, k = risk, x.places[j - 1] + 1
+    return k
+
+
+@kernel
+def _decide(
+    p: Table, job: Job, w: float, large_p: float, x: _Sample, poles: np.ndarray, out: np.ndarray
+) -> None:
+    """Fill out[:, level, method]. `poles` is 1/β for the first entries, and is overwritten."""
+    for i in range(len(poles)):
+        poles[i] = (1 - w) / (1 + w / poles[i])  # the ℓ-value
+    for m, method in enumerate(job.methods):
+        k = _hindsight(x) if method == HINDSIGHT else 0
+        for t, level in enumerate(job.levels):
+            if method != HINDSIGHT:
+                k = rules.count(
+                    p, method, level, w, job.n, large_p, x.top, 0.0, job.n, x.ranks, poles
+                )
+            j = _above(x.places, k, -1.0)
+            out[WEIGHT, t, m], out[FALSE, t, m] = w, x.false[k - j]
+            out[TRUE, t, m], out[MISSED, t, m] = x.true[j], x.missed[j]
+
+
+@kernel
+def bulk_sums(nulls: np.ndarray, sums: np.ndarray) -> None:
+    """Add to each row of `sums` the summary of that row's bulk."""
+    for r in range(len(nulls)):
+        score.add_bulk(sums[r], nulls[r])
+
+
+@kernel
+def decide_direct(
+    p: Table,
+    job: Job,
+    nulls: np.ndarray,
+    sums: np.ndarray,
+    signals: np.ndarray,
+    steps: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """Fill out[:, level, method, row]. `steps` is 0, 1, ..., n; `sums` grows by the signals."""
+    n, s, lead = len(steps) - 1, signals.shape[1], score.POWERS
+    x = _Sample(np.empty(n), np.empty(s, np.int64), steps[1:], steps, steps, np.empty(s + 1))
+    for j in range(s + 1):
+        x.missed[j] = s - j
+    poles, counts = np.empty(lead + n), np.empty(lead + n)
+    for r in range(out.shape[3]):
+        _merge(nulls[r], signals[r], x.top, x.places)
+        end = lead + _above(x.top, BULK, 1.0)
+        score.tail_terms(p, x.top[: end - lead], poles[lead:])
+        w = job.w
+        if math.isnan(w):
+            score.add_bulk(sums[r], signals[r][_above(signals[r], BULK, 1.0) :])
+            score.bulk_terms(p, sums[r], poles, counts)
+            for i in range(lead, end):
+                counts[i] = 1.0
+            w = score.solve(poles[:end], counts[:end], 1 / job.n)
+        large_p = float(n - _above(x.top, rules.MEDIAN, 1.0))
+        _decide(p, job, w, large_p, x, poles[lead:end], out[:, :, :, r])
+
+
+@kernel
+def decide_binned(
+    p: Table, job: Job, nulls: Entries, signals: Entries, large_p: np.ndarray, out: np.ndarray
+) -> None:
+    """Fill out[:, level, method, row]. `large_p` counts each row's p-values above 1/2."""
+    m, s = nulls.z.shape[1], signals.z.shape[1]
+    top, ranks, poles, counts = np.empty(m + s), np.empty(m + s), np.empty(m + s), np.empty(m + s)
+    x = _Sample(
+        top, np.empty(s, np.int64), ranks, np.empty(m + 1), np.empty(s + 1), np.empty(s + 1)
+    )
+    x.false[0] = x.true[0] = x.missed[s] = 0.0
+    for r in range(out.shape[3]):
+        _merge(nulls.z[r], signals.z[r], top, x.places)
+        i = j = 0
+        for k in range(m + s):
+            if j < s and x.places[j] == k:
+                poles[k], counts[k] = signals.poles[r, j], signals.counts[r, j]
+                x.true[j + 1] = x.true[j] + counts[k]
+                j += 1
+            else:
+                poles[k], counts[k] = nulls.poles[r, i], nulls.counts[r, i]
+                x.false[i + 1] = x.false[i] + counts[k]
+                i += 1
+            ranks[k] = x.false[i] + x.true[j]
+        for j in range(s - 1, -1, -1):
+            x.missed[j] = x.missed[j + 1] + signals.counts[r, j]
+        w = score.solve(poles, counts, 1 / job.n) if math.isnan(job.w) else job.w
+        _decide(p, job, w, large_p[r], x, poles, out[:, :, :, r])

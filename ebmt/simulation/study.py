@@ -1,0 +1,303 @@
+"""The public calls: averages over replications, the replications themselves, and their data."""
+
+import itertools
+import math
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from contextlib import closing
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ebmt.fast.functions import m_tilde, w_star
+from ebmt.fast.threads import thread_count
+from ebmt.simulation import running, samplers
+from ebmt.simulation.bins import score_error
+from ebmt.simulation.checks import is_list, require_memory, whole
+from ebmt.simulation.decide import FALSE, MISSED, TRUE, WEIGHT
+from ebmt.simulation.noise import STANDARD, Noise
+from ebmt.simulation.settings import Population, Settings, checked
+from ebmt.slabs import CAUCHY, PAPER_SLABS, Slab
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Numbers = float | Iterable[float]
+
+_LARGEST_SCORE_ERROR = 1e-3
+
+
+class _Moments(NamedTuple):
+    """Of the FDP and FNP of every cell."""
+
+    replications: int
+    mean: np.ndarray
+    squares: np.ndarray  # about the mean
+
+    def joined(self, other: "_Moments") -> "_Moments":
+        count, gap = self.replications + other.replications, other.mean - self.mean
+        share = other.replications / count
+        squares = self.squares + other.squares + gap * gap * (self.replications * share)
+        return _Moments(count, self.mean + gap * share, squares)
+
+
+def _proportions(out: np.ndarray) -> np.ndarray:
+    """Return the FDP and the FNP, stacked."""
+    errors = np.ascontiguousarray(out[[FALSE, MISSED]])
+    return np.divide(errors, np.maximum(errors + out[TRUE], 1), out=errors)
+
+
+def _moments(settings: Settings, population: Population, block: int) -> _Moments:
+    values = _proportions(samplers.outcomes(settings, population, block))
+    mean = values.mean(axis=-1)
+    return _Moments(values.shape[-1], mean, np.square(values - mean[..., None]).sum(axis=-1))
+
+
+def _require_resolution(settings: Settings) -> None:
+    """Refuse a steep Laplace slab at an n where m̃ is lost in the rounding of the score."""
+    slabs = [slab for slab in settings.slab if slab not in PAPER_SLABS and settings.w is None]
+    for (n, s, _, binned), slab in itertools.product(settings.populations, slabs):
+        if binned and n > 1e15 and max(s, 1) < 0.1 * n * m_tilde(1, slab):
+            error = score_error(n, s, w_star(n, max(s, 1), slab), slab)
+            if not abs(error) < _LARGEST_SCORE_ERROR:
+                raise ValueError(
+                    f"the binned sampler cannot resolve the score of {slab} at n = {n:g} and "
+                    f"s = {s:g}: use a smaller a or n, or fix w"
+                )
+
+
+def _require_feasible(settings: Settings, executor: object, bytes_per_cell: float) -> None:
+    if executor is not None and not isinstance(executor, Executor):
+        raise ValueError(
+            "executor must be a concurrent.futures.Executor, such as a Dask client's "
+            f"get_executor(); got {executor!r:.60}"
+        )
+    settings.require_room(thread_count() if executor is None else 1)
+    cells = math.prod(settings.shape)
+    block = max(population.block for population in settings.populations)
+    require_memory(
+        cells * (bytes_per_cell * len(settings.populations) + 80 * block * thread_count()),
+        "the results are too many; use fewer cells, or fewer replications in replicate",
+    )
+    _require_resolution(settings)
+
+
+def _frame(settings: Settings, columns: dict[str, Any], repeats: int = 1) -> "pd.DataFrame":
+    """Return `columns` beside the settings of their rows; a cell has `repeats` rows."""
+    import pandas as pd
+
+    shape = (len(settings.populations), *settings.shape)
+    first, *rest = np.indices(shape).reshape(len(shape), -1).repeat(repeats, axis=1)
+    n, s, noise, _ = zip(*settings.populations, strict=True)
+    count_type = np.int64 if max(n) <= 2**53 else float
+    axes: dict[str, Any] = {
+        "n": np.array(n, count_type)[first],
+        "s": np.array(s, count_type)[first],
+        "mu": np.array(settings.mu)[rest[1]],
+        "level": np.array(settings.level)[rest[3]],
+        "method": np.array(settings.method, object)[rest[4]],
+    }
+    optional = {
+        "slab": (settings.slab, rest[2]),
+        "signal": (settings.signal, rest[0]),
+        "noise": (noise, first),
+    }
+    for name in settings.labels:
+        values, index = optional[name]
+        axes[name] = np.array([str(value) for value in values], object)[index]
+    frame = pd.DataFrame(axes | {name: np.ravel(column) for name, column in columns.items()})
+    frame.attrs["seed"] = settings.seed
+    return frame
+
+
+def simulate(
+    n: Numbers,
+    s: Numbers,
+    mu: Numbers,
+    level: Numbers = 0.05,
+    method: str | Iterable[str] = "guarded",
+    replications: int = 1000,
+    *,
+    slab: Slab | Iterable[Slab] = CAUCHY,
+    signal: str | Iterable[str] = "constant",
+    noise: Noise | Iterable[Noise] = STANDARD,
+    w: float | None = None,
+    sampler: str = "auto",
+    seed: int | None = None,
+    executor: Executor | None = None,
+    progress: bool | None = None,
+) -> "pd.DataFrame":
+    """Estimate the FDR and FNR of procedures by Monte Carlo, on a grid of settings.
+
+    The first five arguments, `slab`, `signal` and `noise` each take one value or a list. One draw
+    of the noise serves every μ, level, method, slab and signal, so one call is far cheaper than
+    many, and its cells are paired.
+
+    Parameters
+    ----------
+    n : int or float
+        The number of hypotheses, up to 1e100.
+    s : int or float
+        The number of signals, from 0 to n.
+    mu : float
+        The mean of a signal. At 0 there is no signal, and every discovery is false.
+    level : float
+        In (0, 1), and below 1/2 for MCI.
+    method : str
+        A method of :func:`ebmt.fit`, or "hindsight": the threshold on ``|z|`` with the least
+        FDP + FNP in each replication. That one knows the truth and ignores the level.
+    replications : int
+        The number of data sets in each cell.
+    slab : QuasiCauchy or Laplace
+        The slab that the procedures use.
+    signal : {"constant", "uniform"}
+        Every signal is μ, or each is drawn afresh from the uniform law between 0 and 2μ.
+    noise : Normal, Equicorrelated, Autoregressive or Student
+        From :mod:`ebmt.simulation`. The default is independent N(0, 1).
+    w : float, optional
+        A fixed weight, such as ``ebmt.w_star(n, s)``, in place of ŵ.
+    sampler : {"auto", "direct", "binned"}
+        "direct" draws every value. "binned" draws the 512 or so largest nulls, and the others as
+        counts in bins that span 0.2% in rank; more than 10,000 constant signals go in bins of
+        width 1/512. Its cost does not grow with n, and it needs the default noise. "auto" uses it
+        where it can, above n = 50,000.
+    seed : int, optional
+        Fixes the numbers of each cell, whatever the threads, the executor and the other cells.
+        The seed that was used is kept in the result's ``attrs["seed"]``.
+    executor : concurrent.futures.Executor, optional
+        Where to run. The default is a thread per core, or NUMBA_NUM_THREADS of them.
+    progress : bool, optional
+        Whether to show a progress bar. By default a long run does, in a terminal or a notebook.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per combination, with the columns n, s, mu, level, method, fdr, fdr_se, fnr and
+        fnr_se, and also slab, signal or noise where that was a list. The standard errors are NaN
+        for a single replication.
+
+    Raises
+    ------
+    ValueError
+        If a setting is impossible, or the run cannot fit in memory.
+
+    Examples
+    --------
+    >>> import ebmt
+    >>> table = ebmt.simulate(n=1e4, s=100, mu=8, level=0.1, method=["EBayesq", "SC"], seed=1)
+    >>> table[["method", "fdr", "fnr"]].round(2)
+        method   fdr  fnr
+    0  EBayesq  0.10  0.0
+    1       SC  0.19  0.0
+    """
+    settings = checked(
+        n=n, s=s, mu=mu, level=level, method=method, replications=replications, slab=slab,
+        signal=signal, noise=noise, w=w, sampler=sampler, seed=seed,
+    )  # fmt: skip
+    _require_feasible(settings, executor, bytes_per_cell=300)
+    totals: dict[int, _Moments] = {}
+    with closing(running.results(_moments, settings, executor, progress)) as parts:
+        for i, part in parts:
+            totals[i] = totals[i].joined(part) if i in totals else part
+    pairs = settings.replications * (settings.replications - 1) or math.nan
+    fdr, fnr = np.stack([total.mean for total in totals.values()], axis=1)
+    fdr_se, fnr_se = np.sqrt(np.stack([total.squares for total in totals.values()], 1) / pairs)
+    return _frame(settings, {"fdr": fdr, "fdr_se": fdr_se, "fnr": fnr, "fnr_se": fnr_se})
+
+
+def replicate(
+    n: Numbers,
+    s: Numbers,
+    mu: Numbers,
+    level: Numbers = 0.05,
+    method: str | Iterable[str] = "guarded",
+    replications: int = 1000,
+    *,
+    slab: Slab | Iterable[Slab] = CAUCHY,
+    signal: str | Iterable[str] = "constant",
+    noise: Noise | Iterable[Noise] = STANDARD,
+    w: float | None = None,
+    sampler: str = "auto",
+    seed: int | None = None,
+    executor: Executor | None = None,
+    progress: bool | None = None,
+) -> "pd.DataFrame":
+    """Return the outcome of each replication that :func:`ebmt.simulate` averages.
+
+    It takes the same arguments. With the same seed, a longer run starts with a shorter one.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per combination and replication. After the settings come the columns replication,
+        w (ŵ, or the fixed weight), false_discoveries, true_discoveries, fdp and fnp. The counts
+        are floats, since they may pass 2^63.
+
+    Examples
+    --------
+    >>> from ebmt.simulation import replicate
+    >>> runs = replicate(n=1e100, s=20, mu=30, method="EBayesq", replications=100, seed=1)
+    >>> bool((runs.true_discoveries == 20).all() and runs.w.between(1e-98, 1e-97).all())
+    True
+    """
+    settings = checked(
+        n=n, s=s, mu=mu, level=level, method=method, replications=replications, slab=slab,
+        signal=signal, noise=noise, w=w, sampler=sampler, seed=seed,
+    )  # fmt: skip
+    _require_feasible(settings, executor, bytes_per_cell=300.0 * settings.replications)
+    blocks: list[list[np.ndarray]] = [[] for _ in settings.populations]
+    with closing(running.results(samplers.outcomes, settings, executor, progress)) as parts:
+        for i, part in parts:
+            blocks[i].append(part)
+    out = np.stack([np.concatenate(own, axis=-1) for own in blocks], axis=1)
+    fdp, fnp = _proportions(out)
+    columns = {
+        "replication": np.broadcast_to(np.arange(settings.replications), fdp.shape),
+        "w": out[WEIGHT],
+        "false_discoveries": out[FALSE],
+        "true_discoveries": out[TRUE],
+        "fdp": fdp,
+        "fnp": fnp,
+    }
+    return _frame(settings, columns, repeats=settings.replications)
+
+
+def draw(
+    n: float,
+    s: float,
+    mu: float,
+    replication: int = 0,
+    *,
+    signal: str = "constant",
+    noise: Noise = STANDARD,
+    seed: int | None = None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the data that the direct sampler uses for one replication of one setting.
+
+    The arguments are those of :func:`ebmt.simulate`; replications count from 0.
+
+    Returns
+    -------
+    x, theta : numpy.ndarray
+        The n observations and their means. The signals come first.
+
+    Examples
+    --------
+    >>> from ebmt.simulation import draw
+    >>> x, theta = draw(n=5, s=2, mu=4, seed=1)
+    >>> theta
+    array([4., 4., 0., 0., 0.])
+    """
+    if any(map(is_list, (n, s, mu, signal, noise))):
+        raise ValueError("draw takes one setting: n, s, mu, signal and noise cannot be lists")
+    settings = checked(
+        n=n, s=s, mu=mu, level=0.05, method="BH", replications=1, slab=CAUCHY,
+        signal=signal, noise=noise, w=None, sampler="direct", seed=seed,
+    )  # fmt: skip
+    settings.require_room(1)
+    (population,) = settings.populations
+    block, row = divmod(int(whole("replication", replication, "[0, 1e15]")), population.block)
+    sampler = samplers.Direct(settings, population, block)
+    theta = np.zeros_like(sampler.noise)
+    theta[:, : int(population.s)] = sampler.means(settings.signal[0], settings.mu[0])
+    return sampler.noise[row] + theta[row], theta[row].copy()
