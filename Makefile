@@ -4,7 +4,7 @@ READY := .venv/.ready
 PORT ?= 8000
 OUT ?= .
 
-.PHONY: book test test-site lint bench serve lab clean
+.PHONY: book test test-install test-site lint bench serve lab clean
 
 # --all re-reads every page; one whose cells and package are unchanged comes from the cache.
 book: $(READY)
@@ -13,8 +13,11 @@ book: $(READY)
 test: $(READY)
 	$(BIN)/pytest -n auto --dist worksteal
 
+test-install: $(READY)
+	$(BIN)/pytest -n auto -m install tests/test_install.py
+
 test-site: $(READY) _build/html/index.html
-	$(BIN)/pytest -m browser tests/site
+	$(BIN)/pytest -n auto -m browser tests/site
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""Ties the book's caches to the package's source, and executes pages on every core."""
+"""Ties the book's caches to the source of the package, and lets PAGES choose what is executed."""
 
 import hashlib
 import os
