@@ -1,0 +1,212 @@
+"""Assumptions (44) to (51) on g, for each slab, and the convolutions that define g and Ḡ."""
+
+from collections.abc import Callable
+
+from ebmt.claims import (
+    Decades,
+    Decreasing,
+    Eq,
+    Increasing,
+    Le,
+    Lower,
+    Model,
+    R,
+    Result,
+    Span,
+    Tends,
+    Upper,
+)
+from ebmt.slabs import CAUCHY, LAPLACE
+
+LINE = Span(-1000, 1000)
+HALF_LINE = Span(0, 1000)
+FROM_ONE = Decades(1, 1000)
+FEW = 65  # the first grid of a claim that integrates at every point
+_REACH = 20  # this far past its peak a normal factor is below 1e-80
+
+
+def _knots(m: Model[R], x: R) -> list[R]:
+    """Split u > 0 around x, where φ(x − u) has its peak. A steep slab pulls that peak down."""
+    zero = m.num(0)
+    peak = m.maximum(x, zero)
+    return [zero, m.maximum(x - _REACH, zero), peak, peak + _REACH]
+
+
+def half_convolution(m: Model[R], density: Callable[[R], R], x: R) -> R:
+    """Return ∫ φ(x − u)·density(u) du over u > 0."""
+    return m.integral(lambda u: m.phi(x - u) * density(u), *_knots(m, x))
+
+
+def convolution(m: Model[R], density: Callable[[R], R], x: R) -> R:
+    """Return (density⋆φ)(x). The halves are apart because a slab has a corner at 0."""
+    return half_convolution(m, density, x) + half_convolution(m, lambda u: density(-u), -x)
+
+
+def convolved_tail(m: Model[R], density: Callable[[R], R], x: R) -> R:
+    """Return P(θ + ε > x), where θ has this density."""
+
+    def both_signs(u: R) -> R:
+        return m.Phi_bar(x - u) * density(u) + m.Phi_bar(x + u) * density(-u)
+
+    knots = _knots(m, abs(x))
+    zero, far = knots[0], knots[-1]
+    # A tail like 1/u² is followed on a log scale, until a share below 1e-34 is left.
+    beyond = m.integral(lambda t: both_signs(far * m.exp(t)) * far * m.exp(t), zero, m.num(80))
+    return m.integral(both_signs, *knots) + beyond
+
+
+def _assumption(number: int, title: str, *uses: str) -> Result:
+    return Result(f"A{number}", title, f"Assumption ({number})", uses, "values/assumptions")
+
+
+A44 = _assumption(44, "g is a smooth, symmetric density")
+
+
+@A44.claim("g = γ⋆φ", x=LINE, points=FEW)
+def g_is_the_convolution(m: Model[R], x: R) -> Eq:
+    return Eq(m.g(x), convolution(m, m.gamma, x))
+
+
+@A44.claim("g is positive", x=LINE)
+def g_positive(m: Model[R], x: R) -> Le:
+    return Le(0, m.g(x))
+
+
+@A44.claim("g(−x) = g(x)", x=HALF_LINE)
+def g_symmetric(m: Model[R], x: R) -> Eq:
+    return Eq(m.g(-x), m.g(x))
+
+
+@A44.claim("g is differentiable: g(x) = g(0)·exp ∫₀ˣ (log g)′", x=LINE, points=FEW)
+def g_differentiable(m: Model[R], x: R) -> Eq:
+    zero = m.num(0)
+    return Eq(m.g(x), m.g(zero) * m.exp(m.integral(m.log_g_slope, zero, x)))
+
+
+@A44.claim("Ḡ is the tail of g: Ḡ(x) = ∫ g over [x, x + 1] + Ḡ(x + 1)", x=LINE, points=FEW)
+def tail_of_g(m: Model[R], x: R) -> Eq:
+    return Eq(m.G_bar(x), m.integral(m.g, x, x + 1) + m.G_bar(x + 1))
+
+
+@A44.claim("g is a density: ∫ g over [−x, x] + 2Ḡ(x) = 1", x=HALF_LINE, points=FEW)
+def g_has_mass_one(m: Model[R], x: R) -> Eq:
+    return Eq(m.integral(m.g, -x, m.num(0), x) + 2 * m.G_bar(x), 1)
+
+
+@A44.claim("g decreases on [0, ∞)", x=HALF_LINE)
+def g_decreasing(m: Model[R], x: R) -> Increasing:
+    return Decreasing(m.g(x), "x")
+
+
+A45 = _assumption(45, "log g is Lipschitz")
+
+
+@A45.claim("|(log g)′| ≤ Λ = √(π/2)", slabs=(CAUCHY,), x=LINE)
+def slope_cauchy(m: Model[R], x: R) -> Le:
+    return Le(abs(m.log_g_slope(x)), m.Lambda)
+
+
+@A45.claim("|(log g)′| ≤ Λ = a", slabs=(LAPLACE,), x=LINE)
+def slope_laplace(m: Model[R], x: R) -> Le:
+    # g′ = a(g₋ − g₊), so the slope comes within a normal tail of a.
+    gap = 2 * m.Lambda * m.g_minus(abs(x)) / m.g(x)
+    return Le(abs(m.log_g_slope(x)), m.Lambda, gap)
+
+
+A46 = _assumption(46, "The tail of g against its height")
+
+
+@A46.claim("c·g(y)·y^(κ−1) ≤ Ḡ(y)", y=FROM_ONE, c=Lower("c", cauchy="0.9", laplace="1.8"))
+def tail_not_lighter(m: Model[R], y: R, c: R) -> Le:
+    return Le(c * m.g(y) * y ** (m.slab.kappa - 1), m.G_bar(y))
+
+
+@A46.claim("Ḡ(y) ≤ C·g(y)·y^(κ−1)", y=FROM_ONE, C=Upper("C", cauchy="2.2", laplace="2.5"))
+def tail_not_heavier(m: Model[R], y: R, C: R) -> Le:
+    return Le(m.G_bar(y), C * m.g(y) * y ** (m.slab.kappa - 1))
+
+
+A47 = _assumption(47, "g is no heavier than Cauchy")
+
+
+@A47.claim("(1 + y²)·g(y) ≤ C", y=LINE, C=Upper("C", cauchy="0.5", laplace="0.75"))
+def no_heavier_than_cauchy(m: Model[R], y: R, C: R) -> Le:
+    return Le((1 + y * y) * m.g(y), C)
+
+
+A48 = _assumption(48, "The likelihood ratio g/φ increases")
+
+
+@A48.claim("g/φ increases on [0, ∞)", x=HALF_LINE)
+def ratio_increasing(m: Model[R], x: R) -> Increasing:
+    return Increasing(m.g(x) / m.phi(x), "x")
+
+
+@A48.claim("(g/φ)(0) < 1")
+def ratio_starts_below_one(m: Model[R]) -> Le:
+    return Le(m.g(m.num(0)) / m.phi(m.num(0)), 1)
+
+
+@A48.claim(
+    "φ/g → 0 at the rate (2 + x²)·exp(−x²/2)", slabs=(CAUCHY,), x=HALF_LINE, C=Upper("C", "1.1")
+)
+def ratio_limit_cauchy(m: Model[R], x: R, C: R) -> Tends:
+    return Tends(m.phi(x) / m.g(x), 0, rate=(2 + x * x) * m.exp(-x * x / 2), constant=C)
+
+
+def _shifted_decay(m: Model[R], x: R) -> R:
+    return m.exp(-(x - m.Lambda) * (x - m.Lambda) / 2)
+
+
+@A48.claim(
+    "φ/g → 0 at the rate exp(−(x − a)²/2)",
+    slabs=(LAPLACE,),
+    x=HALF_LINE,
+    C=Upper("C", laplace="2.8"),
+)
+def ratio_limit_laplace(m: Model[R], x: R, C: R) -> Tends:
+    return Tends(m.phi(x) / m.g(x), 0, rate=_shifted_decay(m, x), constant=C)
+
+
+A49 = _assumption(49, "The tail ratio Ḡ/Φ̄ increases", "S-9")
+
+
+@A49.claim("Ḡ/Φ̄ increases on [0, ∞)", x=HALF_LINE)
+def tail_ratio_increasing(m: Model[R], x: R) -> Increasing:
+    return Increasing(m.G_bar(x) / m.Phi_bar(x), "x")
+
+
+@A49.claim("(Ḡ/Φ̄)(0) = 1")
+def tail_ratio_starts_at_one(m: Model[R]) -> Eq:
+    return Eq(m.G_bar(m.num(0)) / m.Phi_bar(m.num(0)), 1)
+
+
+@A49.claim("Φ̄/Ḡ → 0 at the rate exp(−x²/2)", slabs=(CAUCHY,), x=HALF_LINE, C=Upper("C", "1.1"))
+def tail_ratio_limit_cauchy(m: Model[R], x: R, C: R) -> Tends:
+    return Tends(m.Phi_bar(x) / m.G_bar(x), 0, rate=m.exp(-x * x / 2), constant=C)
+
+
+@A49.claim(
+    "Φ̄/Ḡ → 0 at the rate exp(−(x − a)²/2)/(1 + x)",
+    slabs=(LAPLACE,),
+    x=HALF_LINE,
+    C=Upper("C", laplace="1.3"),
+)
+def tail_ratio_limit_laplace(m: Model[R], x: R, C: R) -> Tends:
+    return Tends(m.Phi_bar(x) / m.G_bar(x), 0, rate=_shifted_decay(m, x) / (1 + x), constant=C)
+
+
+A50 = _assumption(50, "g is at least exponential", "A45")
+
+
+@A50.claim("g(0)·exp(−Λ|y|) ≤ g(y)", y=LINE, ties="the sides are equal at y = 0")
+def g_at_least_exponential(m: Model[R], y: R) -> Le:
+    return Le(m.g(m.num(0)) * m.exp(-m.Lambda * abs(y)), m.g(y))
+
+
+A51 = _assumption(51, "Ḡ is at least exponential", "A50")
+
+
+@A51.claim("c·exp(−Λy) ≤ Ḡ(y)", y=HALF_LINE, c=Lower("c", cauchy="0.45", laplace="0.45"))
+def tail_at_least_exponential(m: Model[R], y: R, c: R) -> Le:
+    return Le(c * m.exp(-m.Lambda * y), m.G_bar(y))
