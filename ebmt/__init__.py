@@ -3,6 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
+from ebmt import datasets
 from ebmt.fast.functions import (
     G_bar,
     beta,
@@ -38,17 +39,28 @@ from ebmt.fast.functions import (
     zeta,
     zeta_from_log,
 )
+from ebmt.fitting.diagnostics import DataWarning, DenseWarning, EbmtWarning
+from ebmt.fitting.estimate import fit
+from ebmt.fitting.result import Fit
+from ebmt.fitting.summary import Summary
 from ebmt.simulation import simulate
 from ebmt.slabs import Laplace, QuasiCauchy
 
 __all__ = [
+    "DataWarning",
+    "DenseWarning",
+    "EbmtWarning",
+    "Fit",
     "G_bar",
     "Laplace",
     "QuasiCauchy",
+    "Summary",
     "beta",
     "chi",
     "chi_from_log",
+    "datasets",
     "f_n",
+    "fit",
     "g",
     "g_minus",
     "gamma",

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ebmt.fast import densities, moments, thresholds, values, weights
+from ebmt.fast import densities, moments, shares, thresholds, values, weights
 from ebmt.fast.arrays import Kernel, apply
 from ebmt.fast.table import table
 from ebmt.fast.wide import Wide
@@ -49,6 +49,13 @@ def _of_x(kernel: Kernel, x: ArrayLike, slab: Slab) -> Floats:
 def _log_value(kernel: Kernel, x: ArrayLike, w: ArrayLike, slab: Slab) -> Floats:
     w = _within("w", w, "[0, 1]")
     return apply(kernel, table(slab), _real("x", x), np.log(w) - np.log1p(-w))[()]
+
+
+def _value(fill: Kernel, kernel: Kernel, x: ArrayLike, w: ArrayLike, slab: Slab) -> Floats:
+    x, w = _real("x", x), _within("w", w, "[0, 1]")
+    if w.ndim:
+        return apply(kernel, table(slab), x, w)
+    return shares.at_one_weight(fill, table(slab), x, float(w))[()]
 
 
 @_quiet
@@ -150,7 +157,7 @@ def l_value(x: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     >>> ebmt.l_value([3, 5], w=0.01).round(6)
     array([0.909168, 0.009139])
     """
-    return np.exp(log_l_value(x, w, slab))
+    return _value(shares.fill_l_values, shares.l_value, x, w, slab)
 
 
 def q_value(x: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
@@ -158,7 +165,7 @@ def q_value(x: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
 
     The arguments are those of :func:`l_value`.
     """
-    return np.exp(log_q_value(x, w, slab))
+    return _value(shares.fill_q_values, shares.q_value, x, w, slab)
 
 
 def m_value(x: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
@@ -166,7 +173,7 @@ def m_value(x: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
 
     The arguments are those of :func:`l_value`.
     """
-    return np.exp(log_m_value(x, w, slab))
+    return apply(shares.m_value, table(slab), _real("x", x), _within("w", w, "[0, 1]"))[()]
 
 
 def r(w: ArrayLike, t: ArrayLike) -> Floats:
@@ -296,8 +303,8 @@ def _balance(n: ArrayLike, theta: ArrayLike, nu: ArrayLike, sign: int, slab: Sla
         raise ValueError("theta must hold at least one non-zero mean")
     nulls = _within("n", n, f"({counts.sum()}, inf)") - counts.sum()
     nulls = nulls * (1 + sign * _within("nu", nu, "(0, 1)"))
-    shares = [Wide(count / nulls) for count in counts]
-    return np.exp(weights.log_balance(table(slab), shares, list(means)))
+    parts = [Wide(count / nulls) for count in counts]
+    return np.exp(weights.log_balance(table(slab), parts, list(means)))
 
 
 def w1(n: ArrayLike, M: ArrayLike, theta: ArrayLike, nu: ArrayLike, slab: Slab = CAUCHY) -> Floats:

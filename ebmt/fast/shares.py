@@ -1,12 +1,16 @@
 """The ℓ- and q-values themselves, not their logarithms: the bulk needs no exponential."""
 
 import math
+from collections.abc import Callable
+
+import numpy as np
 
 from ebmt.fast import values
 from ebmt.fast.densities import bulk_excess, bulk_growth, log_ratio, log_tail_ratio
 from ebmt.fast.jit import inlined, kernel
-from ebmt.fast.normal import mills_fraction
+from ebmt.fast.normal import mills_fraction, softplus
 from ebmt.fast.table import BULK, Table
+from ebmt.fast.threads import by_block
 
 
 @inlined
@@ -28,9 +32,9 @@ def _bulk_q(p: Table, x: float, w: float) -> float:
 
 @kernel
 def _null_share(w: float, log_evidence: float) -> float:
-    if log_evidence < 700:
-        return (1 - w) / ((1 - w) + w * math.exp(log_evidence))
-    return 1.0 if w == 0 else 1 / (1 + math.exp(log_odds(w) + log_evidence))
+    if log_evidence > 700:
+        return 1.0 if w == 0 else math.exp(-softplus(log_odds(w) + log_evidence))
+    return (1 - w) / ((1 - w) + w * math.exp(log_evidence))
 
 
 @kernel
@@ -49,3 +53,35 @@ def q_value(p: Table, x: float, w: float) -> float:
 def m_value(p: Table, x: float, w: float) -> float:
     """Return m(x; w)."""
     return math.exp(values.log_m_value(p, x, log_odds(w)))
+
+
+@kernel
+def fill_l_values(p: Table, x: np.ndarray, w: float, out: np.ndarray) -> None:
+    """Write the ℓ-values: all as if in the bulk, which vectorises, and then the rest again."""
+    for i in range(len(x)):
+        out[i] = _bulk_l(p, x[i], w)
+    for i in range(len(x)):
+        if abs(x[i]) > BULK:
+            out[i] = l_value(p, x[i], w)
+
+
+@kernel
+def fill_q_values(p: Table, x: np.ndarray, w: float, out: np.ndarray) -> None:
+    """Write the q-values, as `fill_l_values` does."""
+    for i in range(len(x)):
+        out[i] = _bulk_q(p, abs(x[i]), w)
+    for i in range(len(x)):
+        if abs(x[i]) > BULK:
+            out[i] = q_value(p, x[i], w)
+
+
+def at_one_weight(fill: Callable[..., None], p: Table, x: np.ndarray, w: float) -> np.ndarray:
+    """Return what `fill` writes for each x, in x's shape. NaN gives NaN."""
+    flat, out = x.reshape(-1), np.empty(x.size)
+
+    def task(block: slice) -> None:
+        # One type of array, so one compilation.
+        fill(p, np.require(flat[block], np.float64, ["C", "A", "W"]), w, out[block])
+
+    by_block(task, x.size)
+    return out.reshape(x.shape)

@@ -38,7 +38,7 @@ GUARDED, EBAYES_L, EBAYES_Q, EBAYES_Q0, HYBRID, MCI, SC, BH = range(len(METHODS)
 MORE = -1
 MEDIAN = 0.6744897501960817  # of |z| under the null
 
-_L, _Q, _M, _P = range(4)
+_L, _Q, _M, _P = np.arange(4)  # numba would compile a kernel again for each Python int
 _SAFETY = 1 + 1e-9  # far more than the rounding error of a value
 
 
@@ -171,12 +171,11 @@ def count_band(
         slack = -1.0
     if method in (GUARDED, BH):
         while k > 0:
-            if 2 * Phi_bar(band[k - 1]) <= _step(
-                method, level, n, large_p, above + _rank(ranks, k)
-            ):
+            bound = _step(method, level, n, large_p, above + _rank(ranks, k))
+            if 2 * Phi_bar(band[k - 1]) <= bound:
                 break
             bound = _step(method, level, n, large_p, above + _rank(ranks, k - 1))
-            k = _passing(p, np.int64(_P), bound, w, band, k - 1)
+            k = _passing(p, _P, bound, w, band, k - 1)
     return k, slack
 
 
@@ -199,24 +198,26 @@ def count(
     if floor == 0 or slack < 0:
         return k
     kind, bound = _test(p, method, level, w, n)
-    if method in (GUARDED, BH) and 2 * Phi_bar(floor) > _SAFETY * _step(
-        method, level, n, large_p, most
-    ):
+    last_step = _step(method, level, n, large_p, most)
+    if method in (GUARDED, BH) and 2 * Phi_bar(floor) > _SAFETY * last_step:
         return k
     return MORE if _value(p, kind, floor, w) <= _SAFETY * (bound + slack) else k
 
 
 @kernel
 def _nominal_cut(
-    p: Table, method: int, level: float, w: float, n: float, large_p: float, k: float, rough: bool
+    p: Table, method: int, level: float, w: float, n: float, large_p: float, k: float, short: float
 ) -> float:
-    """Return the |z| that passes a method's tests at rank k; if `rough`, one that just fails."""
-    safety, tolerance, side = (_SAFETY**2, 1e-3, 0) if rough else (1.0, 3e-16, 1)
+    """Return the least |z| that passes a method's tests at rank k.
+
+    If `short` is positive, return one that surely fails, and is at most that fraction lower.
+    """
+    safety, tolerance, side = (_SAFETY**2, short, 0) if short > 0 else (1.0, 3e-16, 1)
     kind, bound = _test(p, method, level, w, n)
     x = _crossing(p, kind, bound * safety, w, tolerance)[side]
     if method in (GUARDED, BH):
         bound = _step(method, level, n, large_p, k)
-        x = max(x, _crossing(p, np.int64(_P), bound * safety, w, tolerance)[side])
+        x = max(x, _crossing(p, _P, bound * safety, w, tolerance)[side])
     return x
 
 
@@ -227,7 +228,7 @@ def needed_floor(
     """Return a floor that settles `count`. For SC, whose mean ℓ-value is the level, a guess."""
     if method == SC:
         level = math.sqrt(math.sqrt(level))
-    return min(_nominal_cut(p, method, level, w, n, large_p, most, np.bool_(True)), 1e300)
+    return min(_nominal_cut(p, method, level, w, n, large_p, most, 1e-3), 1e300)
 
 
 @kernel
@@ -252,7 +253,7 @@ def cut_between(
         return rejected
     if spared == math.inf:
         return math.nan
-    x = _nominal_cut(p, method, level, w, n, large_p, max(k, 1.0), np.bool_(False))
+    x = _nominal_cut(p, method, level, w, n, large_p, max(k, 1.0), 0.0)
     return min(max(x, np.nextafter(spared, math.inf)), rejected)
 
 

@@ -1,4 +1,4 @@
-"""The weight ŵ, from a summary of the data. Every function can be called from a kernel.
+"""The weight ŵ, from a summary of the data. The functions are kernels, for other kernels to call.
 
 The bulk, |z| ≤ BULK, is summarised by POWERS power sums. They depend on neither the slab nor w,
 and the sums of two samples add up. The tail is kept as values, with optional multiplicities::
@@ -11,6 +11,7 @@ and the sums of two samples add up. The tail is kept as values, with optional mu
 On the bulk, β(z, w) is a polynomial in z² to rounding error, for every w in [0, 1]: its poles
 stay about 2π from the real axis. So the sums turn into POWERS pseudo-observations with the same
 score. `weight` is `bulk_terms`, `tail_terms` and `solve` in a row; call those to reuse terms.
+A long tail can be summarised likewise, in panels of z² as wide as the bulk (`add_tail`).
 Counts are floats, so n may be 1e100, and only w times the score is formed, so w may be 1e-100.
 """
 
@@ -24,6 +25,8 @@ from ebmt.fast.table import BULK, Table
 
 POWERS = 32  # sums[k] = Σ y^k, where y = 2(z/BULK)² − 1
 ONCE = np.empty(0)  # as multiplicities: each value counts once
+PANELS = 32  # panel j holds j < (z/BULK)² ≤ j + 1, so the bulk is panel 0
+FAR = BULK * math.sqrt(PANELS)
 
 _SCALE = 2 / BULK**2
 _RUN = 2048  # values summed at a time: they stay in the first-level cache
@@ -55,12 +58,14 @@ def _add_four(s: _Four, first: float, y: float, y2: float, y3: float) -> _Four:
 
 
 @_summing
-def _add_run(sums: np.ndarray, z: np.ndarray) -> None:
+def _add_run(sums: np.ndarray, z: np.ndarray, panel: float) -> None:
+    """Add the values that are not beyond this panel. None may lie before it."""
+    end, centre = BULK * math.sqrt(panel + 1), 2 * panel + 1
     a = b = c = d = e = f = g = h = (0.0, 0.0, 0.0, 0.0)
     for i in range(len(z)):
         x = np.float64(z[i])
-        inside = abs(x) <= BULK
-        y = _SCALE * x * x - 1 if inside else 0.0
+        inside = abs(x) <= end
+        y = _SCALE * x * x - centre if inside else 0.0
         y2 = y * y
         y3, y4 = y2 * y, y2 * y2
         y8 = y4 * y4
@@ -78,7 +83,20 @@ def _add_run(sums: np.ndarray, z: np.ndarray) -> None:
 def add_bulk(sums: np.ndarray, z: np.ndarray) -> None:
     """Add to `sums` the values of the contiguous array z that lie in the bulk."""
     for start in range(0, len(z), _RUN):
-        _add_run(sums, z[start : start + _RUN])
+        _add_run(sums, z[start : start + _RUN], 0.0)
+
+
+@kernel
+def add_tail(panels: np.ndarray, top: np.ndarray) -> None:
+    """Add decreasing |z| to the sums of their panels. Those in the bulk or past FAR are skipped."""
+    stop = 0
+    for j in range(PANELS, 0, -1):
+        start, edge = stop, BULK * math.sqrt(j)
+        while stop < len(top) and top[stop] > edge:
+            stop += 1
+        if j < PANELS:
+            for first in range(start, stop, _RUN):
+                _add_run(panels[j], top[first : min(first + _RUN, stop)], float(j))
 
 
 @kernel
@@ -99,10 +117,10 @@ def _pole(beta: float) -> float:
 
 
 @kernel
-def bulk_terms(p: Table, sums: np.ndarray, poles: np.ndarray, counts: np.ndarray) -> None:
-    """Write the bulk's pseudo-observations, as 1/β and counts, to the first POWERS places."""
+def _node_counts(sums: np.ndarray, counts: np.ndarray) -> None:
+    """Write the counts at a panel's Chebyshev nodes that have these power sums."""
     for i in range(POWERS):
-        poles[i], counts[i] = _pole(p.beta_0 + bulk_growth(p, _NODES[i])), 0.0
+        counts[i] = 0.0
     # In two steps: the high moments are noisy, and that noise must stay in the high moments.
     for k in range(POWERS):
         moment = 0.0
@@ -110,6 +128,23 @@ def bulk_terms(p: Table, sums: np.ndarray, poles: np.ndarray, counts: np.ndarray
             moment += _TO_MOMENTS[j, k] * sums[j]
         for i in range(POWERS):
             counts[i] += moment * _TO_COUNTS[k, i]
+
+
+@kernel
+def bulk_terms(p: Table, sums: np.ndarray, poles: np.ndarray, counts: np.ndarray) -> None:
+    """Write the bulk's pseudo-observations, as 1/β and counts, to the first POWERS places."""
+    _node_counts(sums, counts)
+    for i in range(POWERS):
+        poles[i] = _pole(p.beta_0 + bulk_growth(p, _NODES[i]))
+
+
+def condense_tail(panels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return values and multiplicities with the score of panels 1 and up. Not for kernels."""
+    used = 1 + np.flatnonzero(panels[1:, 0])
+    counts = np.empty((len(used), POWERS))
+    for j, row in zip(used, counts, strict=True):
+        _node_counts(panels[j], row)
+    return np.sqrt(BULK**2 * used[:, None] + _NODES**2).ravel(), counts.ravel()
 
 
 @kernel

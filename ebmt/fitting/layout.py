@@ -1,0 +1,66 @@
+"""The form of the input: its shape, labels and mask, which every result takes again."""
+
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+
+def is_labelled(x: object) -> bool:
+    """Whether x is a Series or a DataFrame, found without importing pandas."""
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(x, (pandas.Series, pandas.DataFrame))
+
+
+def read_only(values: np.ndarray) -> np.ndarray:
+    """Return a view that cannot be written to, nor be made writeable."""
+    return np.asarray(values.data.toreadonly())
+
+
+@dataclass(slots=True)
+class Layout:
+    """Where each value of a flat array belongs."""
+
+    shape: tuple[int, ...]
+    axes: tuple[Any, ...] = ()  # of a Series or DataFrame
+    mask: np.ndarray | None = None  # flat
+
+    def wrap(self, flat: np.ndarray, name: str) -> Any:
+        """Return flat results in the input's form, without copying them."""
+        values = flat.reshape(self.shape)
+        if self.axes:
+            import pandas as pd
+
+            axes = [axis.view() for axis in self.axes]  # an index can be renamed in place
+            if len(axes) == 1:
+                return pd.Series(values, *axes, name=name, copy=False)
+            return pd.DataFrame(values, *axes, copy=False)
+        if self.mask is not None:
+            # NumPy would fill masked booleans with True, which reads as a discovery.
+            fill = False if flat.dtype == bool else np.nan
+            mask = self.mask.copy() if flat.flags.writeable else read_only(self.mask)
+            return np.ma.MaskedArray(values, mask.reshape(self.shape), fill_value=fill)
+        return values if self.shape else values[()]
+
+    def place(self, i: int) -> str:
+        """Say where the flat position i is."""
+        position = tuple(map(int, np.unravel_index(i, self.shape or (1,))))
+        text = f"position {position[0] if len(position) == 1 else position}"
+        if not self.axes:
+            return text
+        labels = [axis[j : j + 1].tolist()[0] for axis, j in zip(self.axes, position, strict=True)]
+        return f"label {', '.join(map(repr, labels))} ({text})"
+
+    def index(self) -> Any:
+        """Return a pandas index with an entry for each flat position."""
+        import pandas as pd
+
+        if len(self.axes) == 1:
+            return self.axes[0].view()
+        if len(self.shape) < 2:
+            return pd.RangeIndex(int(np.prod(self.shape)))
+        if self.axes:
+            axes = [axis.to_flat_index() for axis in self.axes]
+            return pd.MultiIndex.from_product(axes)
+        return pd.MultiIndex.from_product([range(length) for length in self.shape])
