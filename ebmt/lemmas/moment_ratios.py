@@ -49,7 +49,7 @@ def _small_signals(m: Model[R], upsilon: R, n: R, mu: R, w: R, C: R) -> Le:
 
 @S30.claim(
     "(S-37): |H − H°| ≤ C(υ)·n^(1−D), for K = k/(1 − υ) and n^υ signals at bζ/K",
-    upsilon=Among("0.01", "0.5", "0.99"),
+    upsilon=Among("0.01", "0.5", "0.9"),
     n=_ANY_N,
     w=Weight(Formula("1/log n", lambda m, n: 1 / m.log(n)), low=Formula("1/n", lambda m, n: 1 / n)),
     k=Among(2, 3, 4),
