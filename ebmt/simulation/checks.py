@@ -3,7 +3,9 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from numbers import Real
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -57,16 +59,18 @@ def choice(name: str, value: object, options: Sequence[str]) -> str:
 
 
 def memory() -> float:
-    """Return the machine's memory in bytes, or 1 TB where the system does not tell."""
-    try:
-        return float(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
-    except (AttributeError, ValueError, OSError):
-        return 1e12
+    """Return the machine's or container's memory in bytes, or 1 TB if the system does not tell."""
+    limits = []
+    with suppress(AttributeError, ValueError, OSError):
+        limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    with suppress(ValueError, OSError):
+        limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text("ascii")))
+    return min((limit for limit in limits if limit > 0), default=1e12)
 
 
 def require_memory(needed: float, cause: str) -> None:
     """Refuse a run that needs more bytes than the machine has."""
-    if needed > memory():
+    if needed > 1e8 and needed > memory():
         raise ValueError(
             f"the run needs about {needed / 1e9:.3g} GB of memory, and this machine has "
             f"{memory() / 1e9:.3g} GB: {cause}"

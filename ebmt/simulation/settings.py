@@ -74,7 +74,8 @@ class Settings:
         """Refuse a study if this many blocks at a time cannot fit in memory."""
         for population in self.populations:
             n, s, _, binned = population
-            copies = _BYTES_PER_VALUE * min(workers, len(self.blocks(population)))
+            copies = population.block * min(workers, len(self.blocks(population)))
+            copies *= _BYTES_PER_VALUE
             if not binned:
                 cause = "only independent N(0, 1) noise can be binned, with sampler='auto'"
                 require_memory(copies * n, f"all n = {n:g} values are drawn; {cause}")
