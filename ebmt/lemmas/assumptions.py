@@ -16,6 +16,7 @@ from ebmt.claims import (
     Tends,
     Upper,
 )
+from ebmt.lemmas.threshold_variations import absolute
 from ebmt.slabs import CAUCHY, LAPLACE
 
 LINE = Span(-1000, 1000)
@@ -48,10 +49,11 @@ def convolved_tail(m: Model[R], density: Callable[[R], R], x: R) -> R:
     def both_signs(u: R) -> R:
         return m.Phi_bar(x - u) * density(u) + m.Phi_bar(x + u) * density(-u)
 
-    knots = _knots(m, abs(x))
+    knots = _knots(m, absolute(x))
     zero, far = knots[0], knots[-1]
     # A tail like 1/u² is followed on a log scale, until a share below 1e-34 is left.
-    beyond = m.integral(lambda t: both_signs(far * m.exp(t)) * far * m.exp(t), zero, m.num(80))
+    scales = zero, m.num(10), m.num(80)
+    beyond = m.integral(lambda t: both_signs(far * m.exp(t)) * far * m.exp(t), *scales)
     return m.integral(both_signs, *knots) + beyond
 
 
@@ -109,7 +111,7 @@ def slope_cauchy(m: Model[R], x: R) -> Le:
 @A45.claim("|(log g)′| ≤ Λ = a", slabs=(LAPLACE,), x=LINE)
 def slope_laplace(m: Model[R], x: R) -> Le:
     # g′ = a(g₋ − g₊), so the slope comes within a normal tail of a.
-    gap = 2 * m.Lambda * m.g_minus(abs(x)) / m.g(x)
+    gap = 2 * m.Lambda * m.g_minus(absolute(x)) / m.g(x)
     return Le(abs(m.log_g_slope(x)), m.Lambda, gap)
 
 
@@ -201,7 +203,7 @@ A50 = _assumption(50, "g is at least exponential", "A45")
 
 @A50.claim("g(0)·exp(−Λ|y|) ≤ g(y)", y=LINE, ties="the sides are equal at y = 0")
 def g_at_least_exponential(m: Model[R], y: R) -> Le:
-    return Le(m.g(m.num(0)) * m.exp(-m.Lambda * abs(y)), m.g(y))
+    return Le(m.g(m.num(0)) * m.exp(-m.Lambda * absolute(y)), m.g(y))
 
 
 A51 = _assumption(51, "Ḡ is at least exponential", "A50")

@@ -8,6 +8,7 @@ from ebmt.claims import Decades, Eq, Increasing, Le, Lower, Model, R, Result, Sp
 from ebmt.fast.functions import m_value
 from ebmt.fast.posterior import posterior_quantile
 from ebmt.lemmas.assumptions import FEW, FROM_ONE, HALF_LINE, LINE, half_convolution
+from ebmt.lemmas.threshold_variations import absolute
 from ebmt.lemmas.tools import Cases
 from ebmt.lemmas.values import INSIDE, SOME_WEIGHTS, marginal
 from ebmt.slabs import Slab
@@ -100,7 +101,7 @@ def m_is_a_posterior_mass(m: Model[R], x: R, w: R) -> Eq:
 
 @S36.claim("m falls with w: (1 − m)/m rises", x=LINE, w=INSIDE)
 def m_falls_with_w(m: Model[R], x: R, w: R) -> Increasing:
-    complement = w * (m.g(x) - m.g_minus(abs(x))) / marginal(m, x, w)
+    complement = w * (m.g(x) - m.g_minus(absolute(x))) / marginal(m, x, w)
     return Increasing(complement / m.m_value(x, w), "w")
 
 
@@ -109,12 +110,12 @@ S37 = Result("S-37", "m is close to ℓ", uses=("S-36", "S-38"), page="mci/s37")
 
 @S37.claim("(S-46): ℓ(x; w) ≤ m(x; w)", x=LINE, w=Weight())
 def l_below_m(m: Model[R], x: R, w: R) -> Le:
-    return Le(m.l_value(x, w), m.m_value(x, w), gap=w * m.g_minus(abs(x)) / marginal(m, x, w))
+    return Le(m.l_value(x, w), m.m_value(x, w), gap=w * m.g_minus(absolute(x)) / marginal(m, x, w))
 
 
 def _m_below(m: Model[R], x: R, w: R, c: R) -> Le:
     height = c * m.gamma(m.num(0))
-    gap = w * (height * m.phi(x) - m.g_minus(abs(x))) / marginal(m, x, w)
+    gap = w * (height * m.phi(x) - m.g_minus(absolute(x))) / marginal(m, x, w)
     return Le(m.m_value(x, w), (1 + w / (1 - w) * height) * m.l_value(x, w), gap)
 
 

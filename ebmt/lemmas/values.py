@@ -27,6 +27,7 @@ from ebmt.lemmas.assumptions import (
     tail_ratio_increasing,
     tail_ratio_starts_at_one,
 )
+from ebmt.lemmas.threshold_variations import absolute
 from ebmt.slabs import LAPLACE
 
 INSIDE = Weight(ALMOST_ONE)
@@ -39,7 +40,7 @@ def marginal(m: Model[R], x: R, w: R) -> R:
 
 
 def _marginal_tail(m: Model[R], x: R, w: R) -> R:
-    return (1 - w) * m.Phi_bar(abs(x)) + w * m.G_bar(abs(x))
+    return (1 - w) * m.Phi_bar(absolute(x)) + w * m.G_bar(absolute(x))
 
 
 # A value falls when the odds against it rise. The odds still move where the value rounds to 1,
@@ -49,15 +50,15 @@ def _odds_against_l(m: Model[R], x: R, w: R) -> R:
 
 
 def _odds_against_q(m: Model[R], x: R, w: R) -> R:
-    return w * m.G_bar(abs(x)) / _marginal_tail(m, x, w) / m.q_value(x, w)
+    return w * m.G_bar(absolute(x)) / _marginal_tail(m, x, w) / m.q_value(x, w)
 
 
 R1 = Result("R1", "Formulas for the Laplace slab", "Remark 1", page="values/laplace")
-_ANY_RATE = {"a": Decades("0.001", 20), "x": LINE}
+_RATE = Decades("0.001", 20)
 
 
 def _laplace(m: Model[R], a: R) -> Callable[[R], R]:
-    return lambda u: a / 2 * m.exp(-a * abs(u))
+    return lambda u: a / 2 * m.exp(-a * absolute(u))
 
 
 def _term(m: Model[R], a: R, x: R) -> R:
@@ -69,18 +70,18 @@ def laplace_density(m: Model[R], x: R) -> Eq:
     return Eq(m.gamma(x), _laplace(m, m.Lambda)(x))
 
 
-@R1.claim("the formula for g equals γ⋆φ", slabs=(LAPLACE,), points=225, **_ANY_RATE)
+@R1.claim("the formula for g equals γ⋆φ", slabs=(LAPLACE,), a=_RATE, x=LINE, points=225)
 def laplace_g(m: Model[R], a: R, x: R) -> Eq:
     return Eq(a / 2 * (_term(m, a, -x) + _term(m, a, x)), convolution(m, _laplace(m, a), x))
 
 
-@R1.claim("the formula for g/φ equals (γ⋆φ)/φ", slabs=(LAPLACE,), points=225, **_ANY_RATE)
+@R1.claim("the formula for g/φ equals (γ⋆φ)/φ", slabs=(LAPLACE,), a=_RATE, x=LINE, points=225)
 def laplace_ratio(m: Model[R], a: R, x: R) -> Eq:
     mills = m.Phi_bar(a - x) / m.phi(a - x) + m.Phi_bar(a + x) / m.phi(a + x)
     return Eq(a / 2 * mills, convolution(m, _laplace(m, a), x) / m.phi(x))
 
 
-@R1.claim("the formula for Ḡ equals γ⋆Φ̄", slabs=(LAPLACE,), points=225, **_ANY_RATE)
+@R1.claim("the formula for Ḡ equals γ⋆Φ̄", slabs=(LAPLACE,), a=_RATE, x=LINE, points=225)
 def laplace_tail(m: Model[R], a: R, x: R) -> Eq:
     formula = (_term(m, a, -x) - _term(m, a, x)) / 2 + m.Phi_bar(x)
     return Eq(formula, convolved_tail(m, _laplace(m, a), x))
@@ -96,8 +97,8 @@ def signal_tail(m: Model[R], s: R) -> Eq:
 
 @S6.claim("q(x; w) = P(θ = 0 given |X| ≥ |x|)", x=LINE, w=SOME_WEIGHTS, points=170)
 def q_is_a_posterior_probability(m: Model[R], x: R, w: R) -> Eq:
-    null = (1 - w) * m.Phi_bar(abs(x))
-    return Eq(m.q_value(x, w), null / (null + w * convolved_tail(m, m.gamma, abs(x))))
+    null = (1 - w) * m.Phi_bar(absolute(x))
+    return Eq(m.q_value(x, w), null / (null + w * convolved_tail(m, m.gamma, absolute(x))))
 
 
 S7 = Result("S-7", "ℓ and q fall as the weight rises", uses=("S-6",), page="values/lemma-s07")
@@ -176,7 +177,7 @@ def q_falls_with_x(m: Model[R], x: R, w: R) -> Increasing:
 
 @S10.claim("q(x; w) ≤ ℓ(x; w)", x=LINE, w=INSIDE)
 def q_below_l(m: Model[R], x: R, w: R) -> Le:
-    cross = m.phi(x) * m.G_bar(abs(x)) - m.Phi_bar(abs(x)) * m.g(x)
+    cross = m.phi(x) * m.G_bar(absolute(x)) - m.Phi_bar(absolute(x)) * m.g(x)
     gap = w * (1 - w) * cross / (marginal(m, x, w) * _marginal_tail(m, x, w))
     return Le(m.q_value(x, w), m.l_value(x, w), gap)
 
