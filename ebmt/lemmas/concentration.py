@@ -1,0 +1,208 @@
+"""Section S-1: the size of the weights w₀, w₁ and w₂, which bracket ŵ."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ebmt.claims import (
+    Among,
+    Decades,
+    Eq,
+    Formula,
+    Le,
+    Level,
+    Lower,
+    Model,
+    R,
+    Result,
+    Size,
+    Span,
+    Upper,
+    Weight,
+)
+
+LARGEST = "1e100000"  # stands for n → ∞
+
+S1 = Result(
+    "S-1",
+    "The size of w₀",
+    uses=("S-14", "S-21", "S-23", "A45", "A47"),
+    page="concentration/s01",
+)
+
+# As w·m̃(w) increases, the claims of S-1 can do without the root w₀. The first display depends on
+# M/n = w₀·m̃(w₀) alone, so w₀ is its variable; in the second, w ≤ w₀ reads n·w·m̃(w) ≤ M.
+_W0 = Weight("0.999999")
+_N = Size(3, LARGEST)
+_M = Decades(1, Formula("log n", lambda m, n: m.log(n)))
+
+
+def _mass(m: Model[R], n: R, w: R) -> R:
+    """The left side of (66)."""
+    return n * w * m.m_tilde(w)
+
+
+@S1.claim("(66): n·w₀·m̃(w₀) = M", n=_N, M=_M, points=200)
+def w0_solves(m: Model[R], n: R, M: R) -> Eq:
+    return Eq(_mass(m, n, m.w0(n, M)), M)
+
+
+@S1.claim("(n/M)·m̃(Mc₁/n) ≤ 1/w₀, for w = w₀ and M/n = w·m̃(w)", w=_W0)
+def w0_reciprocal_lower(m: Model[R], w: R) -> Le:
+    share = w * m.m_tilde(w)
+    return Le(m.m_tilde(share / m.m_tilde(m.num(1))) / share, 1 / w)
+
+
+@S1.claim(
+    "1/w₀ ≤ (n/M)·m̃(√(Mc₂/n) ∧ 1), for w = w₀ and M/n = w·m̃(w)",
+    w=_W0,
+    c2=Upper("c₂", cauchy="1.75", laplace="1.45"),
+)
+def w0_reciprocal_upper(m: Model[R], w: R, c2: R) -> Le:
+    share = w * m.m_tilde(w)
+    return Le(1 / w, m.m_tilde(m.minimum(m.sqrt(share * c2), m.num(1))) / share)
+
+
+@S1.claim("C₁·√(log n)/n ≤ w₀", n=_N, M=_M, C1=Lower("C₁", cauchy="1.6", laplace="1.6"))
+def w0_lower(m: Model[R], n: R, M: R, C1: R) -> Le:
+    return Le(_mass(m, n, C1 * m.sqrt(m.log(n)) / n), M)
+
+
+@S1.claim("w₀ ≤ exp(C₂·√(log n))·log(n)/n", n=_N, M=_M, C2=Upper("C₂", "0.75", "0.75"))
+def w0_upper(m: Model[R], n: R, M: R, C2: R) -> Le:
+    return Le(M, _mass(m, n, m.exp(C2 * m.sqrt(m.log(n))) * m.log(n) / n))
+
+
+S2 = Result(
+    "S-2", "w₁ is polynomially small", uses=("S-20", "S-21", "S-23"), page="concentration/s02"
+)
+
+_MU = Span(-1000, 1000)
+
+
+def balance(m: Model[R], n: R, signals: Sequence[tuple[R, R]], w: R) -> R:
+    """The signals' pull on the mean score over the nulls': 1 − ν at w₁, and 1 + ν at w₂."""
+    pull = sum(count * m.m1(mean, w) for count, mean in signals)
+    return pull / ((n - sum(count for count, _ in signals)) * m.m_tilde(w))
+
+
+def _beyond_68(m: Model[R], n: R, upsilon: R, mu: R, nu: R, M: R) -> R:
+    return balance(m, n, [(n**upsilon, mu)], m.w0(n, M)) - (1 - nu)
+
+
+@S2.claim(
+    "w₀ ≤ w₁, for n^υ signals at μ",
+    nu=Among("0.01", "0.9"),
+    upsilon=Among("0.1", "0.7"),
+    n=Size(10**4, LARGEST),
+    M=Decades("1e-9", Formula("√n", lambda m, n: m.sqrt(n))),
+    mu=_MU,
+    given=Formula("where (68) fails", _beyond_68),
+    points=500,
+)
+def w1_above_w0(m: Model[R], n: R, upsilon: R, mu: R, nu: R, M: R) -> Le:
+    return Le(m.w0(n, M), m.w1(n, [(n**upsilon, mu)], nu))
+
+
+def _from_n(A: R | float, nu: R, upsilon: R) -> R:
+    return (A / (1 - nu)) ** (3 / (1 - upsilon))
+
+
+@S2.claim(
+    "w₁ ≤ n^(−r) with r = (1 − υ)/2, for s signals at μ",
+    A=Upper("A", cauchy="2.5", laplace="2.5"),
+    nu=Level(),
+    upsilon=Level(high="0.999"),
+    n=Size(Formula("(A/(1 − ν))^(3/(1 − υ))", _from_n), LARGEST),
+    s=Decades(1, Formula("n^υ", lambda n, upsilon: n**upsilon)),
+    mu=_MU,
+)
+def w1_upper(m: Model[R], n: R, upsilon: R, s: R, mu: R, nu: R) -> Le:
+    # The root lies below every w at which the left side of (73) is the smaller.
+    return Le(balance(m, n, [(s, mu)], n ** ((upsilon - 1) / 2)), 1 - nu)
+
+
+S5 = Result(
+    "S-5",
+    "w₁ and w₂ are of the same order",
+    uses=("S-1", "S-2", "S-21", "S-30", "S-31"),
+    page="concentration/s05",
+)
+
+# The worst case is ν → 1 with one signal, where the best K creeps up to about 2.83.
+_K = 3
+
+
+def _C(m: Model[R], K: R | float, nu: R, upsilon: R) -> R:
+    return ((1 + nu) / (1 - nu)) ** (K / (1 - m.sqrt(upsilon)))
+
+
+def _H(m: Model[R], mu: R, w: R) -> R:
+    """One signal's term in the function H of (S-35)."""
+    return m.m1(mu, w) / m.m_tilde(w)
+
+
+def _H_grows(m: Model[R], nu: R, w: R, mu: R, K: R | float) -> Le:
+    """(S-4), in logarithms, for as many signals at μ as make w the root of (73)."""
+    H = _H(m, mu, w)
+    n_over_s = 1 + H / (1 - nu)
+    # The least n with s ≥ 1 and w₀ ≤ w₁ at M = 1 has the least υ, and so the least z.
+    n = m.maximum(1 / (w * m.m_tilde(w)), n_over_s)
+    z = _C(m, K, nu, 1 - m.log(n_over_s) / m.log(n))
+    return Le(m.log((1 + nu) / (1 - nu)), m.log(_H(m, mu, w / z) / H))
+
+
+_SPARSE = Formula(
+    "n/s ≥ (2/(1 − ν))³", lambda m, nu, w, mu: 1 + _H(m, mu, w) / (1 - nu) - (2 / (1 - nu)) ** 3
+)
+
+
+@S5.claim(
+    "(S-4) with z = ((1 + ν)/(1 − ν))^(K/(1 − √υ)) at ν = 1/2, for signals at μ with w₁ = w",
+    nu=Among("0.5"),
+    w=Weight("0.5"),
+    mu=Span(0, 1000),
+    given=_SPARSE,
+    K=Upper("K", cauchy="1.3", laplace="1.3"),
+    points=900,
+)
+def H_grows_at_half(m: Model[R], nu: R, w: R, mu: R, K: R) -> Le:
+    return _H_grows(m, nu, w, mu, K)
+
+
+@S5.claim(
+    f"(S-4) with K = {_K}, for every ν", nu=Level("1e-6"), w=Weight("0.5"), mu=_MU, given=_SPARSE
+)
+def H_grows(m: Model[R], nu: R, w: R, mu: R) -> Le:
+    return _H_grows(m, nu, w, mu, _K)
+
+
+def _two_sizes(m: Model[R], n: R, upsilon: R, mu: R) -> list[tuple[R, R]]:
+    return [(n**upsilon - 1, mu), (m.num(1), -2 * mu)]
+
+
+def _solvable(m: Model[R], n: R, upsilon: R, mu: R, nu: R) -> R:
+    return balance(m, n, _two_sizes(m, n, upsilon, mu), m.w0(n, m.num(1))) - (1 - nu)
+
+
+_ROOTS: dict[str, Any] = {
+    "nu": Among("0.01", "0.5", "0.99"),
+    "upsilon": Among("0.1", "0.5", "0.9"),
+    "n": Size(
+        Formula("(2/(1 − ν))^(3/(1 − υ))", lambda nu, upsilon: _from_n(2, nu, upsilon)), "1e1000"
+    ),
+    "mu": Span(0, 100),
+    "given": Formula("where w₁ ≥ w₀ at M = 1", _solvable),
+    "points": 450,
+}
+
+
+@S5.claim(f"w₁/C ≤ w₂ with C = z at K = {_K}, for n^υ − 1 signals at μ and one at −2μ", **_ROOTS)
+def w2_lower(m: Model[R], n: R, upsilon: R, mu: R, nu: R) -> Le:
+    signals = _two_sizes(m, n, upsilon, mu)
+    return Le(m.w1(n, signals, nu) / _C(m, _K, nu, upsilon), m.w2(n, signals, nu))
+
+
+@S5.claim("w₂ ≤ w₁, for the same signals", **_ROOTS)
+def w2_upper(m: Model[R], n: R, upsilon: R, mu: R, nu: R) -> Le:
+    signals = _two_sizes(m, n, upsilon, mu)
+    return Le(m.w2(n, signals, nu), m.w1(n, signals, nu))
