@@ -23,7 +23,11 @@ def _root(f: Callable[..., np.ndarray], low: Any, high: Any, *arguments: Any) ->
     """Return the root of an increasing f, or the end of [low, high] beyond which it lies."""
     from scipy.optimize.elementwise import find_root  # slow to import, and seldom needed
 
-    found = find_root(f, (low, high), args=arguments, tolerances={"xatol": 1e-15, "xrtol": 4e-16})
+    # scipy passes the views of `np.broadcast_arrays`, about which numba warns; copies are quiet.
+    tolerances = {"xatol": 1e-15, "xrtol": 4e-16}
+    found = find_root(
+        lambda *views: f(*map(np.array, views)), (low, high), args=arguments, tolerances=tolerances
+    )
     outside = np.where(found.f_bracket[0] > 0, low, high)
     return np.where(found.status == -1, outside, found.x)
 
