@@ -247,7 +247,7 @@ H1 = Result(
 )
 
 _RUNS = 3000
-_FEW = ((1e7, 5), (1e100, 5))
+FEW = ((1e7, 5), (1e100, 5))
 MANY = ((1e3, 50), (1e7, 100), (1e30, 200), (1e100, 300))
 _STRONG = f"{_RUNS} replications, μ = √(2 log n) + 10, t in {{0.1, 0.2}}"
 _MANY_TEXT = f"{_STRONG}, (n, s) from (1e3, 50) to (1e100, 300)"
@@ -273,7 +273,7 @@ def excesses(
     counter_example={"n": 1e100, "t": 0.2},
 )
 def few_signals(slab: Slab, seed: int) -> Cases:
-    for case, excess, shortfall in excesses(_FEW, slab, seed):
+    for case, excess, shortfall in excesses(FEW, slab, seed):
         yield case, Le(1e-6 * shortfall, excess)
 
 

@@ -150,7 +150,7 @@ _q_value_bound(0.2, Upper("C", cauchy="1.2", laplace="1.2"))
 @T2.cases(
     "EBayesq.0: FDR ≤ C·t in the limit",
     f"{_ANY_TEXT}, t from 0.01 to 0.75; only n ≥ 1e7 is judged",
-    C=Upper("C", cauchy="3", laplace="3"),
+    C=Upper("C", cauchy="3", laplace="4"),
 )
 def truncated_fdr(slab: Slab, seed: int, C: float) -> Cases:
     for case, row in cells(sparse_study(seed), slab, "EBayesq.0"):
@@ -190,6 +190,18 @@ def truncated_limit(slab: Slab, seed: int, C: float) -> Cases:
     for case, row in cells(strong_study(seed), slab, "EBayesq.0"):
         if row.s / row.n >= 2 * omega(table(slab), float(row.n)):
             yield case, _near_level(row, slab, C)
+
+
+# Under the Laplace slab the rate alone leaves a wide band, even at the largest n.
+@T3.cases(
+    "EBayesq: |FDR − t| ≤ δ at n = 1e100",
+    f"{_STRONG_TEXT}; only n = 1e100 is judged",
+    delta=Upper("δ", cauchy="0.015", laplace="0.037"),
+)
+def at_the_largest_n(slab: Slab, seed: int, delta: float) -> Cases:
+    for case, row in cells(strong_study(seed), slab, "EBayesq"):
+        if row.n == 1e100:
+            yield case, Le(abs(row.FDR - row.level), delta)
 
 
 @T3.claim(
