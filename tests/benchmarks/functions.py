@@ -118,13 +118,10 @@ def moments(name, slab, n):
 def medians(slab, n, share):
     z = np.random.default_rng(3).normal(size=n)
     z[: int(n * share)] += 4
-    w = ebmt.fit(z, slab=slab).w
-
-    def ours():
-        # A fit keeps what it has computed, so each call makes a new one.
-        return ebmt.fit(z, slab=slab, w=w).posterior_median
-
-    return agreeing(partial(median_by_bisection, z, w, slab), ours, atol=1e-8)
+    fit = ebmt.fit(z, slab=slab)
+    # posterior_median would be kept after the first call. The baseline cancels near z = 0.
+    ours = partial(fit.posterior_quantile, 0.5)
+    return agreeing(partial(median_by_bisection, z, fit.w, slab), ours, atol=1e-4)
 
 
 def cases(quick):
