@@ -14,7 +14,7 @@ from ebmt.fast.quantile_panels import at_one_weight
 from ebmt.fast.table import Table, table
 from ebmt.slabs import Slab
 
-_MANY = 4000  # observations, from which tabulating a quantile is quicker than solving for each
+_TABLE_COST = 2000  # in quantiles that are not 0; one that is costs 0.04 of that
 
 
 @kernel
@@ -32,7 +32,7 @@ def posterior_mean(x: ArrayLike, w: ArrayLike, slab: Slab) -> Any:
 
 def posterior_quantile(x: ArrayLike, w: ArrayLike, prob: ArrayLike, slab: Slab) -> Any:
     """Broadcast `quantile`."""
-    if np.size(x) >= _MANY and isinstance(w, float) and isinstance(prob, float):
+    if isinstance(w, float) and isinstance(prob, float) and np.size(x) * max(w, 0.04) > _TABLE_COST:
         return at_one_weight(table(slab), np.asarray(x), w, prob)
     return apply(quantile, table(slab), x, w, prob)
 

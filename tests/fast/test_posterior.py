@@ -68,6 +68,8 @@ def test_a_prior_without_slab_stays_at_zero():
 @pytest.mark.parametrize("prob", [1e-30, 0.025, 0.5, 0.9])
 @pytest.mark.parametrize("w", [0.0, 1e-40, 0.03, 0.6, 1.0])
 def test_many_values_get_the_quantiles_of_single_ones(w, prob, slab):
-    x = np.r_[np.linspace(-30, 30, 9601), np.random.default_rng(0).normal(0, 5, 3000), 1e-8, np.inf]
+    x = np.r_[
+        np.linspace(-30, 30, 48001), np.random.default_rng(0).normal(0, 5, 9000), 1e-8, np.inf
+    ]
     one_by_one = posterior.posterior_quantile(x, np.full(len(x), w), prob, slab)
     np.testing.assert_allclose(posterior.posterior_quantile(x, w, prob, slab), one_by_one, 2e-12)
