@@ -80,9 +80,9 @@ _MU = Span(-1000, 1000)
 
 
 def balance(m: Model[R], n: R, signals: Sequence[tuple[R, R]], w: R) -> R:
-    """The signals' pull on the mean score over the nulls': 1 − ν at w₁, and 1 + ν at w₂."""
-    pull = sum(count * m.m1(mean, w) for count, mean in signals)
-    return pull / ((n - sum(count for count, _ in signals)) * m.m_tilde(w))
+    """The signals' push on the score over the nulls' pull: 1 − ν at w₁, and 1 + ν at w₂."""
+    push = sum(count * m.m1(mean, w) for count, mean in signals)
+    return push / ((n - sum(count for count, _ in signals)) * m.m_tilde(w))
 
 
 def _beyond_68(m: Model[R], n: R, upsilon: R, mu: R, nu: R, M: R) -> R:

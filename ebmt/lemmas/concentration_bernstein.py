@@ -31,9 +31,12 @@ class Event(NamedTuple):
     times: int
     exponents: tuple[float, ...]
 
-    def against(self, C: float) -> Le:
-        bound = sum(math.exp(-C * exponent) for exponent in self.exponents)
-        return Le(_probability(self.times), bound)
+    @property
+    def share(self) -> float:
+        return self.times / REPLICATIONS
+
+    def bound(self, C: float) -> float:
+        return sum(math.exp(-C * exponent) for exponent in self.exponents)
 
 
 @cache
@@ -46,7 +49,10 @@ def _simulated_weights(seed: int) -> dict[tuple[str, float, int, float], np.ndar
     """Return the replications of ŵ by (slab, n, s, μ)."""
     found = {}
     for (n, s), sizes in SETTINGS.items():
-        runs = replicate(n, s, sizes, replications=REPLICATIONS, slab=PAPER_SLABS, seed=seed)
+        # Only ŵ is read, so the cheapest method will do.
+        runs = replicate(
+            n, s, sizes, method="EBayesL", replications=REPLICATIONS, slab=PAPER_SLABS, seed=seed
+        )
         for (slab, mu), group in runs.groupby(["slab", "mu"]):
             found[slab, n, s, mu] = group.w.to_numpy()
     return found
@@ -90,7 +96,7 @@ def above_w0(slab: Slab, seed: int) -> list[Event]:
 def w_hat_below_w0(slab: Slab, seed: int, C0: float) -> Iterator[tuple[dict[str, float], Le]]:
     for event in above_w0(slab, seed):
         if 2 <= event.exponents[0] <= 8:
-            yield event.case, event.against(C0)
+            yield event.case, Le(_probability(event.times), event.bound(C0))
 
 
 S4 = Result(
@@ -127,4 +133,4 @@ def outside_w2_w1(slab: Slab, seed: int) -> list[Event]:
 def w_hat_bracketed(slab: Slab, seed: int, C1: float) -> Iterator[tuple[dict[str, float], Le]]:
     for event in outside_w2_w1(slab, seed):
         if 4 <= event.exponents[1] <= 13:
-            yield event.case, event.against(C1)
+            yield event.case, Le(_probability(event.times), event.bound(C1))
