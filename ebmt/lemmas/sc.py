@@ -1,23 +1,15 @@
-"""Section S-8: why SC overshoots its level, and how slowly it stops doing so."""
-
-from __future__ import annotations
-
-from collections.abc import Iterator
-from functools import cache
-from typing import TYPE_CHECKING
+"""Section S-8.3: how slowly f_n, the mean ℓ-value of a false discovery, tends to 1."""
 
 from ebmt.claims import (
     ALMOST_ONE,
     DEEPEST,
     Decreasing,
     Eq,
-    Estimate,
     Formula,
     FromN,
     Increasing,
     Le,
     Level,
-    Lower,
     Model,
     Onset,
     R,
@@ -27,12 +19,8 @@ from ebmt.claims import (
     Upper,
     Weight,
 )
-from ebmt.fast.functions import u_star, w_star
-from ebmt.lemmas.theorems import LARGEST, Case, Cases, boundary, cells, study
-from ebmt.slabs import CAUCHY, Slab
-
-if TYPE_CHECKING:
-    import pandas as pd
+from ebmt.lemmas.theorems import LARGEST
+from ebmt.slabs import CAUCHY
 
 S39 = Result(
     "S-39",
@@ -42,12 +30,12 @@ S39 = Result(
 )
 
 
-def _first(m: Model[R], u: R, w: R) -> tuple[R, R]:
+def sides_in_w(m: Model[R], u: R, w: R) -> tuple[R, R]:
     """Return 1 − f_n(u) and its order in the first display."""
     return 1 - m.f_n(u, w), m.log(-m.log(w)) / m.zeta(w) ** 2
 
 
-def _second(m: Model[R], u: R, n_per_s: R) -> tuple[R, R]:
+def sides_in_n(m: Model[R], u: R, n_per_s: R) -> tuple[R, R]:
     """The same for the second display. w* depends on n and s only through their ratio."""
     w = m.w_star(n_per_s, m.num(1))
     return 1 - m.f_n(u, w), m.log(m.log(n_per_s)) / m.log(n_per_s)
@@ -64,7 +52,7 @@ _WIDE = Level("1e-4", "0.9999")
     counter_example={"u": "0.9999", "w": "1e-300"},
 )
 def universal_lower(m: Model[R], u: R, w: R) -> Le:
-    shortfall, order = _first(m, u, w)
+    shortfall, order = sides_in_w(m, u, w)
     return Le(order / 1000, shortfall)
 
 
@@ -76,7 +64,7 @@ def universal_lower(m: Model[R], u: R, w: R) -> Le:
     counter_example={"u": "1e-4", "w": DEEPEST},
 )
 def universal_upper(m: Model[R], u: R, w: R) -> Le:
-    shortfall, order = _first(m, u, w)
+    shortfall, order = sides_in_w(m, u, w)
     return Le(shortfall, 1000 * order)
 
 
@@ -89,7 +77,7 @@ def universal_upper(m: Model[R], u: R, w: R) -> Le:
     counter_example={"u": "0.9999", "n_per_s": "1e300"},
 )
 def universal_lower_in_n(m: Model[R], u: R, n_per_s: R) -> Le:
-    shortfall, order = _second(m, u, n_per_s)
+    shortfall, order = sides_in_n(m, u, n_per_s)
     return Le(order / 1000, shortfall)
 
 
@@ -102,7 +90,7 @@ def universal_lower_in_n(m: Model[R], u: R, n_per_s: R) -> Le:
     counter_example={"u": "1e-4", "n_per_s": LARGEST},
 )
 def universal_upper_in_n(m: Model[R], u: R, n_per_s: R) -> Le:
-    shortfall, order = _second(m, u, n_per_s)
+    shortfall, order = sides_in_n(m, u, n_per_s)
     return Le(shortfall, 1000 * order)
 
 
@@ -122,7 +110,7 @@ def _repaired(u0: str, v0: str, onsets: tuple[Onset, Onset], starts: tuple[FromN
         points=400,
     )
     def lower(m: Model[R], u: R, w: R) -> Le:
-        shortfall, order = _first(m, u, w)
+        shortfall, order = sides_in_w(m, u, w)
         return Le(_odds_against(m, v0) * order, shortfall)
 
     @S39.claim(
@@ -133,7 +121,7 @@ def _repaired(u0: str, v0: str, onsets: tuple[Onset, Onset], starts: tuple[FromN
         points=400,
     )
     def upper(m: Model[R], u: R, w: R) -> Le:
-        shortfall, order = _first(m, u, w)
+        shortfall, order = sides_in_w(m, u, w)
         return Le(shortfall, _odds_against(m, u0) * order)
 
     @S39.claim(
@@ -144,7 +132,7 @@ def _repaired(u0: str, v0: str, onsets: tuple[Onset, Onset], starts: tuple[FromN
         points=200,
     )
     def lower_in_n(m: Model[R], u: R, n_per_s: R) -> Le:
-        shortfall, order = _second(m, u, n_per_s)
+        shortfall, order = sides_in_n(m, u, n_per_s)
         return Le(_odds_against(m, v0) / 2 * order, shortfall)
 
     @S39.claim(
@@ -155,7 +143,7 @@ def _repaired(u0: str, v0: str, onsets: tuple[Onset, Onset], starts: tuple[FromN
         points=200,
     )
     def upper_in_n(m: Model[R], u: R, n_per_s: R) -> Le:
-        shortfall, order = _second(m, u, n_per_s)
+        shortfall, order = sides_in_n(m, u, n_per_s)
         return Le(shortfall, _odds_against(m, u0) / 2 * order)
 
 
@@ -197,7 +185,7 @@ def shortfall_identity(m: Model[R], u: R, w: R) -> Eq:
     points=400,
 )
 def leading_constant(m: Model[R], u: R, w: R, C: R) -> Tends:
-    shortfall, order = _first(m, u, w)
+    shortfall, order = sides_in_w(m, u, w)
     return Tends(shortfall / order * u / (1 - u), limit=1, rate=1 / m.log(-m.log(w)), constant=C)
 
 
@@ -236,76 +224,3 @@ def f_n_at_one_tends_to_one(m: Model[R], w: R) -> Tends:
     # 1 − f_n(1) = E₀(1 − ℓ), and (1 − ℓ)φ = ℓg·w/(1 − w).
     shortfall = 2 * w / (1 - w) * _slab_mass_kept(m, m.num(0), w)
     return Tends(shortfall, limit=0, rate=w, constant=1)
-
-
-H1 = Result(
-    "H1",
-    "SC's excess of FDR is of the order of 1 − f_n",
-    label="Heuristic 1",
-    uses=("T3", "S-39"),
-    page="sc/h1",
-)
-
-_RUNS = 3000
-FEW = ((1e7, 5), (1e100, 5))
-MANY = ((1e3, 50), (1e7, 100), (1e30, 200), (1e100, 300))
-_STRONG = f"{_RUNS} replications, μ = √(2 log n) + 10, t in {{0.1, 0.2}}"
-_MANY_TEXT = f"{_STRONG}, (n, s) from (1e3, 50) to (1e100, 300)"
-
-
-@cache
-def _sc_study(sizes: tuple[tuple[float, int], ...], seed: int) -> pd.DataFrame:
-    return study([(n, s, boundary(n, 1) + 10) for n, s in sizes], [0.1, 0.2], "SC", _RUNS, seed)
-
-
-def excesses(
-    sizes: tuple[tuple[float, int], ...], slab: Slab, seed: int
-) -> Iterator[tuple[Case, Estimate, float]]:
-    """Yield each case with the two sides of the heuristic, FDR/t − 1 and 1 − f_n(u*)."""
-    for case, row in cells(_sc_study(sizes, seed), slab, "SC"):
-        u = u_star(row.level, w_star(row.n, row.s, slab), slab)
-        yield case, row.FDR * (1 / row.level) - 1, float(1 - row.level / u)
-
-
-@H1.cases(
-    "as printed: c·(1 − f_n(u*)) ≤ FDR/t − 1 for any s, even with c = 1e-6",
-    f"{_STRONG}, s = 5, n in {{1e7, 1e100}}",
-    counter_example={"n": 1e100, "t": 0.2},
-)
-def few_signals(slab: Slab, seed: int) -> Cases:
-    for case, excess, shortfall in excesses(FEW, slab, seed):
-        yield case, Le(1e-6 * shortfall, excess)
-
-
-@H1.cases(
-    "repaired: c·(1 − f_n(u*)) ≤ FDR/t − 1, if s ≥ log n",
-    _MANY_TEXT,
-    c=Lower("c", cauchy="0.35", laplace="1"),
-)
-def excess_lower(slab: Slab, seed: int, c: float) -> Cases:
-    for case, excess, shortfall in excesses(MANY, slab, seed):
-        yield case, Le(c * shortfall, excess)
-
-
-@H1.cases(
-    "repaired: FDR/t − 1 ≤ C·(1 − f_n(u*)), if s ≥ log n",
-    _MANY_TEXT,
-    C=Upper("C", cauchy="2.5", laplace="2.7"),
-)
-def excess_upper(slab: Slab, seed: int, C: float) -> Cases:
-    for case, excess, shortfall in excesses(MANY, slab, seed):
-        yield case, Le(excess, C * shortfall)
-
-
-@H1.claim(
-    "1 − f_n(u*) ~ (1 − t)/(2t)·log log(n/s)/log(n/s), at the rate 1/log log(n/s)",
-    slabs=(CAUCHY,),
-    t=Level("0.05", "0.5"),
-    n_per_s=Size("100", LARGEST),
-    C=Upper("C", cauchy="2.8"),
-    points=50,
-)
-def shortfall_at_u_star(m: Model[R], t: R, n_per_s: R, C: R) -> Tends:
-    shortfall, order = _second(m, m.u_star(t, m.w_star(n_per_s, m.num(1))), n_per_s)
-    ratio = shortfall / order * 2 * t / (1 - t)
-    return Tends(ratio, limit=1, rate=1 / m.log(m.log(n_per_s)), constant=C)
