@@ -1,6 +1,7 @@
 """The entry point: from observations to a Fit."""
 
 import warnings
+from functools import lru_cache
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
@@ -9,7 +10,9 @@ from ebmt.fast.table import table
 from ebmt.fitting import diagnostics, inputs
 from ebmt.fitting.result import Fit
 from ebmt.fitting.scan import estimate_weight, scan
-from ebmt.slabs import CAUCHY, Slab
+from ebmt.slabs import CAUCHY, Slab, require_slab
+
+_table = lru_cache(maxsize=64)(table)  # a small fit would notice the cost of `table` itself
 
 
 def _weight(name: str, value: Any) -> float | None:
@@ -82,7 +85,7 @@ def fit(
     >>> int(fit.reject(0.05, "EBayesq").sum())
     20
     """
-    p = table(slab)
+    p = _table(require_slab(slab))
     w, w_min = _weight("w", w), _weight("w_min", w_min)
     if w is not None and w_min is not None:
         raise ValueError("give w, to fix the weight, or w_min, to bound its estimate, not both")
@@ -97,4 +100,4 @@ def fit(
     if w is None:
         w_min = 1 / data.n if w_min is None else w_min
         w = estimate_weight(p, data, w_min)
-    return Fit(data, layout, unit, slab, w, w_min, note)
+    return Fit(data, layout, unit, slab, p, w, w_min, note)

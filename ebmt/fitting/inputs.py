@@ -11,6 +11,7 @@ import numpy as np
 from ebmt.fast.threads import by_block
 from ebmt.fitting import student
 from ebmt.fitting.layout import Layout, is_labelled
+from ebmt.fitting.scan import storage
 
 _KINDS = {
     "b": "booleans",
@@ -50,6 +51,8 @@ def _from_objects(name: str, items: np.ndarray, layout: Layout) -> np.ndarray:
     flat = items.ravel().tolist()
     if wrong := {kind for kind in set(map(type, flat)) - blanks if not _is_real(kind)}:
         i, item = next((i, item) for i, item in enumerate(flat) if type(item) in wrong)
+        if isinstance(item, list | tuple | np.ndarray):
+            raise ValueError(f"{name} must have rows of equal length; see {layout.place(i)}")
         what = _KINDS.get(np.dtype(type(item)).kind, f"a {type(item).__name__}")
         raise ValueError(
             f"{name} must hold real numbers, not {what}: {item!r:.40} at {layout.place(i)}"
@@ -89,7 +92,7 @@ def _read(name: str, x: Any) -> tuple[np.ndarray, bool, Layout]:
         raise ValueError(f"{name} must hold real numbers, not {what}")
     if mask is None and (array.ndim < 2 or array.flags.c_contiguous):
         return array.reshape(-1), False, layout
-    flat = array.astype("f4" if array.dtype.char == "f" else "f8", order="C").reshape(-1)
+    flat = array.astype(storage(array), order="C").reshape(-1)
     if mask is not None:
         np.putmask(flat, mask, np.nan)
     return flat, True, layout
@@ -159,10 +162,12 @@ def scores(x: Any, se: Any, df: Any, omit: bool) -> Scores:
     @np.errstate(all="ignore")
     def standardise(block: slice) -> None:
         np.divide(values[block], se[block], out=z[block], dtype=float)
-        if df is not None:
-            z[block], stretch = student.to_normal(z[block], df[block].astype(float))
         if unit is not None:
-            unit[block] = se[block] if df is None else se[block] * stretch
+            unit[block] = se[block]
+            if df is not None:
+                stretch = student.stretch(z[block], df[block])
+                z[block] /= stretch
+                unit[block] *= stretch
 
     by_block(standardise, len(z))
     return Scores(z, True, float(se[0]) if unit is None else unit, layout)

@@ -28,7 +28,7 @@ class Layout:
 
     def wrap(self, flat: np.ndarray, name: str) -> Any:
         """Return flat results in the input's form, without copying them."""
-        values = flat.reshape(self.shape)
+        values = flat if len(self.shape) == 1 else flat.reshape(self.shape)
         if self.axes:
             import pandas as pd
 

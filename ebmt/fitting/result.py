@@ -8,7 +8,7 @@ import numpy as np
 
 from ebmt.fast import posterior, shares
 from ebmt.fast.functions import log_l_value, log_q_value, m_value
-from ebmt.fast.table import table
+from ebmt.fast.table import Table
 from ebmt.fitting import decisions, diagnostics, rules
 from ebmt.fitting.inputs import number
 from ebmt.fitting.layout import Layout, read_only
@@ -36,19 +36,19 @@ class Fit:
         layout: Layout,
         unit: np.ndarray | float,
         slab: Slab,
+        p: Table,
         w: float,
         w_min: float | None,
         note: str | None,
     ) -> None:
         self._data, self._layout, self._unit = data, layout, unit
-        self._slab, self._table, self._w = slab, table(slab), w
+        self._slab, self._table, self._w = slab, p, w
         self._w_min = w_min  # None if w was given
         self._note = note  # what the diagnostics said
         self._kept: dict[str, np.ndarray] = {}
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        state = self._data, self._layout, self._unit, self._slab, self._w, self._w_min, self._note
-        return Fit, state
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_kept": {}}
 
     def __repr__(self) -> str:
         weight = describe_weight(self._w, self._w_min)
@@ -181,7 +181,8 @@ class Fit:
         >>> ebmt.fit([-0.3, 0.1, 0.8, -1.2, 0.5, 6]).reject(0.05)
         array([False, False, False, False, False,  True])
         """
-        decision = self._decide(*self._procedure(level, method))
+        index, level = self._procedure(level, method)
+        decision = decisions.decide(self._table, self._data, self._w, index, level)
         return self._layout.wrap(reaching(self._data.z, decision.rejected), "reject")
 
     def threshold(self, level: float, method: str = "guarded") -> float:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ebmt.fast.densities import log_ratio
 from ebmt.fast.jit import kernel
@@ -14,6 +15,8 @@ from ebmt.fitting.rules import MEDIAN
 
 CENTRE = 2.0  # up to here most values are nulls, even in dense data
 _FEW = 1000  # so many values cost less to handle one by one than to avoid
+
+_Counts = tuple[int, int, int, int, int]
 
 
 @dataclass(slots=True)
@@ -34,18 +37,21 @@ class Scan:
 @kernel
 def _negated_between(z: np.ndarray, low: float, high: float) -> np.ndarray:
     """Return −|z| where low < |z| ≤ high. Sorting that puts the largest |z| first."""
-    out, k = np.empty(len(z) + 1), np.uint64(0)
-    for i in range(len(z)):
-        # No branch: it would be mispredicted at every hit.
-        size = abs(z[i])
-        out[k] = -size
-        k += np.uint64((size > low) & (size <= high))
+    out, k = np.empty(len(z)), 0
+    for start in range(0, len(z), 64):
+        # A bit for each value: that loop vectorises, and only the hits are visited.
+        run, hits = z[start : start + 64], np.uint64(0)
+        for j in range(len(run)):
+            hits |= np.uint64((abs(run[j]) > low) & (abs(run[j]) <= high)) << np.uint64(j)
+        while hits:
+            out[k] = -abs(run[trailing_zeros(hits)])
+            k, hits = k + 1, hits & (hits - np.uint64(1))
     return out[:k]
 
 
 @kernel
-def _census(z: np.ndarray, sums: np.ndarray) -> tuple[int, int, int, int, int]:
-    """Add the bulk to `sums`, and return the counts of a Scan."""
+def _census(z: np.ndarray, panels: np.ndarray, floor: float) -> tuple[np.ndarray, _Counts]:
+    """Add the bulk to its panel. Return −|z| above the floor, and the counts of a Scan."""
     n = zeros = large_p = central = central_negative = 0
     for i in range(len(z)):
         size = abs(z[i])
@@ -54,8 +60,8 @@ def _census(z: np.ndarray, sums: np.ndarray) -> tuple[int, int, int, int, int]:
         large_p += size < MEDIAN
         central += size < CENTRE
         central_negative += (size < CENTRE) & (z[i] < 0)
-    score.add_bulk(sums, z)
-    return n, zeros, large_p, central, central_negative
+    score.add_bulk(panels[0], z)
+    return _negated_between(z, floor, math.inf), (n, zeros, large_p, central, central_negative)
 
 
 @kernel
@@ -66,31 +72,49 @@ def _mark(z: np.ndarray, cut: float, out: np.ndarray) -> None:
 
 def _decreasing(negated: np.ndarray) -> np.ndarray:
     negated.sort()
-    return np.negative(negated, out=negated)
+    return np.negative(negated, negated)
+
+
+def _summarise(z: np.ndarray) -> tuple[np.ndarray, np.ndarray, _Counts]:
+    """Return the panels, the top and the counts of one block."""
+    panels = np.zeros((score.PANELS, score.POWERS))
+    negated, counts = _census(z, panels, BULK)
+    top = _decreasing(negated)
+    score.add_tail(panels, top)
+    return panels, top, counts
 
 
 def scan(values: np.ndarray, own: bool) -> Scan:
     """Summarise flat z-scores. Unless they are the fit's `own`, copy them on the way."""
-    z = values if own else np.empty(len(values), "f4" if values.dtype.char == "f" else "f8")
-    floor = -1.0 if len(z) <= _FEW else BULK
+    if len(values) <= BLOCK:
+        z = values if own else values.astype(float)
+        if len(z) > _FEW // 2:
+            panels, top, counts = _summarise(z)
+            return Scan(z, panels, top.copy(), BULK, *counts)
+        panels = np.zeros((1, score.POWERS))
+        negated, counts = _census(z, panels, -1.0)
+        return Scan(z, panels, _decreasing(negated), -1.0, *counts)
+    z = values if own else np.empty(len(values), storage(values))
 
-    def task(block: slice) -> tuple[np.ndarray, np.ndarray | None, tuple[int, ...]]:
-        part, panels = z[block], np.zeros((score.PANELS, score.POWERS))
+    def task(block: slice) -> tuple[np.ndarray, np.ndarray | None, _Counts]:
         if not own:
-            part[:] = values[block]
-        counts = _census(part, panels[0])
-        top = _decreasing(_negated_between(part, floor, math.inf))
-        if len(z) > _FEW:
-            score.add_tail(panels, top)
-        return panels, np.negative(top) if len(top) <= BLOCK // 8 else None, counts
+            z[block] = values[block]
+        panels, top, counts = _summarise(z[block])
+        return panels, -top if len(top) <= BLOCK // 8 else None, counts
 
-    blocks = by_block(task, len(z))
-    panels, tails, counts = zip(*blocks, strict=True)
+    sums, tails, tallies = zip(*by_block(task, len(z)), strict=True)
     if any(tail is None for tail in tails):
         top, floor = np.empty(0), math.inf
     else:
-        top = _decreasing(np.concatenate(tails))
-    return Scan(z, sum(panels[1:], panels[0]), top, floor, *map(sum, zip(*counts, strict=True)))
+        top, floor = _decreasing(np.concatenate(tails)), BULK
+    # Summing in pairs keeps the error small over thousands of blocks.
+    panels = np.stack(sums, axis=-1).sum(axis=-1)
+    return Scan(z, panels, top, floor, *map(sum, zip(*tallies, strict=True)))
+
+
+def storage(values: np.ndarray) -> type:
+    """Return the type in which to keep values: float64, or float32 where that halves a lot."""
+    return np.float32 if values.dtype.char == "f" and values.size > BLOCK else np.float64
 
 
 def between(z: np.ndarray, low: float, high: float) -> np.ndarray:
@@ -99,10 +123,19 @@ def between(z: np.ndarray, low: float, high: float) -> np.ndarray:
     return _decreasing(np.concatenate(parts))
 
 
+def count_above(z: np.ndarray, low: float) -> int:
+    """Return how many |z| are above a finite bound."""
+    cut = math.nextafter(low, math.inf)
+    return sum(by_block(lambda block: int(np.count_nonzero(reaching(z[block], cut))), len(z)))
+
+
 def reaching(z: np.ndarray, cut: float) -> np.ndarray:
     """Return |z| ≥ cut."""
     out = np.empty(len(z), bool)
-    by_block(lambda block: _mark(z[block], cut, out[block]), len(z))
+    if len(z) <= 4 * BLOCK:  # too little work to wake a thread for
+        _mark(z, cut, out)
+    else:
+        by_block(lambda block: _mark(z[block], cut, out[block]), len(z))
     return out
 
 

@@ -21,9 +21,9 @@ OTHER_KINDS = ("null", "heavy-tailed", "sorted", "float32", "Series", "with se")
 
 
 @lru_cache(maxsize=1)
-def sample(kind, n):
+def sample(kind, n, seed=0):
     """Return x and se. Signals are at ±4, in random places."""
-    rng = np.random.default_rng(n)
+    rng = np.random.default_rng([n, seed])
     x = rng.standard_normal(n)
     s = {"null": 0, DENSE: n // 2, "heavy-tailed": n // 20}.get(kind, n // 100)
     means = 3 * rng.standard_cauchy(s) if kind == "heavy-tailed" else rng.choice([-4, 4], s)
@@ -130,12 +130,24 @@ def _prepare(pair, kind, n, slab):
     return pair(*sample(kind, n), slab)
 
 
+def _prepare_many(pair, kind, n, slab):
+    """Average over samples: in a small one, it is luck whether ŵ needs a root to be found."""
+    pairs = [pair(*sample(kind, n, seed), slab) for seed in range(20)]
+
+    def mean_cost(side):
+        return 1e6 * np.mean([seconds(calls[side], turn=0.001) for calls in pairs])
+
+    return partial(mean_cost, 0), partial(mean_cost, 1)
+
+
 def cases(quick):
     for work, kind, power, baseline, pair, goal in _rows():
         for slab in PAPER_SLABS if "unit" not in goal else [CAUCHY]:
             if power <= 6 or not quick:
-                prepare = partial(_prepare, pair, kind, 10**power, slab)
-                yield Case(work, f"{kind}, n = 1e{power}", slab, baseline, prepare, **goal)
+                how = _prepare if power > 4 else _prepare_many
+                prepare = partial(how, pair, kind, 10**power, slab)
+                unit = {} if power > 4 else {"unit": "µs"}
+                yield Case(work, f"{kind}, n = 1e{power}", slab, baseline, prepare, **goal, **unit)
     yield Case(
         "new process + fit", "n = 1e4", CAUCHY, "import numba, scipy.stats", start_up, limit=1.5
     )

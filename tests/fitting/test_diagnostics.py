@@ -1,0 +1,90 @@
+import warnings
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import ebmt
+from tests.fitting.samples import sample
+
+pytestmark = pytest.mark.filterwarnings("error::ebmt.EbmtWarning")
+
+FAULTS = {
+    "p-values": (lambda z: 2 * stats.norm.sf(abs(z)), "p-values.*isf"),
+    "narrow": (lambda z: 0.6 * z, "narrower.*se="),
+    "wide": (lambda z: 2 * z, "wider.*se="),
+    "very wide": (lambda z: np.r_[1000 * z, 1], "wider"),
+    "shifted up": (lambda z: z + 1, "centred.*positive.*median"),
+    "shifted down": (lambda z: z - 1, "centred.*negative"),
+    "padded": (lambda z: np.r_[z, 0 * z], "exactly zero.*masked_equal"),
+    "a little padded": (lambda z: np.r_[z, 0 * z[::10]], "exactly zero"),
+    "thresholded": (lambda z: z * (abs(z) > 2), "exactly zero"),
+    "filtered": (lambda z: z[abs(z) > 1.96], "filtered.*all the tests"),
+    "filtered at 0.1": (lambda z: z[abs(z) > 1.645], "filtered"),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("n", [500, 70_000])
+def test_a_fault_gets_one_warning_with_its_cause_and_remedy(fault, n):
+    spoil, message = FAULTS[fault]
+    with pytest.warns(ebmt.DataWarning, match=message) as caught:
+        ebmt.fit(spoil(sample(n)))
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+SOUND = {
+    "a little wide": lambda z: 1.15 * z,
+    "a little narrow": lambda z: 0.9 * z,
+    "a little shifted": lambda z: z + 0.2,
+    "without signs": abs,
+    "rounded": lambda z: z.round(1),
+    "half signals": lambda z: z + 4 * (np.arange(len(z)) % 2),
+}
+
+
+@pytest.mark.parametrize("kind", SOUND)
+def test_no_warning_for_a_small_departure_however_large_the_sample(kind):
+    assert ebmt.fit(SOUND[kind](sample(200_000))).summary().warning is None
+
+
+@pytest.mark.parametrize("n", [1, 2, 4, 6, 7, 10, 15, 30, 100, 1000])
+@pytest.mark.parametrize(("share", "mu"), [(0, 0), (0.1, 1), (0.1, 5)])
+def test_false_alarms_are_under_one_per_cent(n, share, mu):
+    z = np.random.default_rng(n).standard_normal((2000, n))
+    z[:, : round(share * n)] += mu
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        for row in z:
+            ebmt.fit(row)
+    assert stats.beta.ppf(0.95, len(caught) + 1, len(z) - len(caught)) < 0.01
+
+
+def test_a_filtered_list_is_fine_with_a_weight_from_the_whole():
+    z = sample(3000)
+    whole, hits = ebmt.fit(z), abs(z) > 3
+    assert np.array_equal(ebmt.fit(z[hits], w=whole.w).q_values, whole.q_values[hits])
+
+
+def test_the_real_data():
+    assert ebmt.fit(ebmt.datasets.nci60()["z"]).summary().warning is None
+    with pytest.warns(ebmt.DataWarning, match="wider"):  # its standard deviation is 1.9
+        ebmt.fit(ebmt.datasets.khan()["z"])
+
+
+@pytest.mark.parametrize(
+    "method", ["EBayesL", "EBayesq", "EBayesq.0", "EBayesq.hybrid", "MCI", "SC"]
+)
+def test_the_papers_procedures_warn_on_dense_data(method):
+    dense = ebmt.fit(sample(2000, 0.3))
+    for call in (dense.reject, dense.threshold, dense.to_frame):
+        with pytest.warns(ebmt.DenseWarning, match=f"too dense for {method}.*guarded") as caught:
+            call(0.05, method)
+        assert [warning.filename for warning in caught] == [__file__]
+    assert ebmt.fit(sample(2000, 0.05)).reject(0.05, method).any()
+
+
+def test_the_default_and_bh_do_not_warn_on_dense_data():
+    dense = ebmt.fit(sample(2000, 0.3))
+    assert dense.reject(0.05).sum() >= dense.reject(0.05, "BH").sum() > 0
+    assert "too dense" in str(dense.summary())
