@@ -1,7 +1,7 @@
 """Warnings about data that do not look like z-scores, from the counts that a fit has anyway.
 
-A warning needs a departure that is large, and that chance would give to sound data less than
-once in a thousand times. So none fires on a small sample by accident, or on a large one for a
+A warning needs a departure that is large, and that chance would give to sound data about
+once in a thousand times. So few fire on a small sample by accident, and none on a large one for a
 null that is only a little off.
 """
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from ebmt.fitting.scan import Scan
 
-DENSE = 0.4  # the ŵ at which the FDR of EBayesq is about one and a half times its level
+DENSE = 0.4  # at this ŵ the FDR of EBayesq is a quarter above its level, and climbing fast
 
 _RARE = math.log(1000)
 

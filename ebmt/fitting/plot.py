@@ -37,7 +37,9 @@ def _quantiles(ax: Any, z: np.ndarray, w: float, slab: Slab, reach: float) -> No
     expected, seen = -ndtri((ranks - 0.5) / (2 * n)), size[ranks - 1]
     inside, end = seen <= reach, 1.05 * expected[0]
     ax.plot(expected[inside], seen[inside], ".", color="0.55", markersize=5)
-    ax.plot(expected[~inside], np.full((~inside).sum(), reach), "^", color="0.55", clip_on=False)
+    if not inside.all():
+        edge = np.full((~inside).sum(), reach)
+        ax.plot(expected[~inside], edge, "^", color="0.55", markersize=4, clip_on=False)
     ax.plot([0, end], [0, end], **_NULL)
     x = np.linspace(0, reach, 301)
     ax.plot(-ndtri((1 - w) * ndtr(-x) + w * G_bar(x, slab)), x, color="C0")

@@ -8,6 +8,8 @@ from html import escape
 from ebmt.fitting import diagnostics
 from ebmt.slabs import Slab
 
+_CELL = "padding:0.2em 0.6em;text-align:"
+
 
 def describe_weight(w: float, w_min: float | None) -> str:
     """Give the weight, and say if it was fixed or is at an end of its range."""
@@ -87,7 +89,7 @@ class Summary:
     def _repr_html_(self) -> str:
         def row(cells: tuple[str, ...], tag: str) -> str:
             sides = zip(cells, ("left", "right", "right"), strict=True)
-            inner = (f'<{tag} style="text-align:{s}">{escape(c)}</{tag}>' for c, s in sides)
+            inner = (f'<{tag} style="{_CELL}{s}">{escape(c)}</{tag}>' for c, s in sides)
             return f"<tr>{''.join(inner)}</tr>"
 
         title, prior = map(escape, self._heading())

@@ -3,6 +3,7 @@ import json
 import pickle
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
@@ -137,3 +138,10 @@ def test_the_plot_takes_and_returns_axes():
 def test_the_plot_of_degenerate_data(z, w):
     axes = ebmt.fit(z, w=w).plot(Figure().subplots(1, 2))
     assert np.isfinite([ax.axis() for ax in axes]).all()
+
+
+def test_a_new_figure_has_two_wide_panels():
+    axes = ebmt.fit(sample(3000)).plot()
+    axes[0].figure.draw_without_rendering()
+    plt.close(axes[0].figure)
+    assert [ax.get_position().width > 0.35 for ax in axes] == [True, True]
