@@ -1,5 +1,6 @@
 """What a claim is, and how each kind is judged. These names are all a declaration needs."""
 
+from ebmt.claims.boxes import FAR
 from ebmt.claims.declare import Claim, Result
 from ebmt.claims.ranges import (
     ALMOST_ONE,
@@ -20,6 +21,7 @@ from ebmt.model import Model, R
 __all__ = [
     "ALMOST_ONE",
     "DEEPEST",
+    "FAR",
     "Among",
     "Claim",
     "Decades",

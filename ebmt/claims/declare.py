@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ebmt.claims.boxes import Box, require_box
 from ebmt.claims.ranges import End, Formula, Range, Scope, call
 from ebmt.claims.relations import Relation
 from ebmt.claims.witnesses import Witness
@@ -33,6 +34,7 @@ class Claim:
     counter_example: Mapping[str, End] | None = None
     ties: str = ""
     points: int = 0
+    certify: Box | None = None
     settings: str = ""  # only for a claim that lists its own cases
     evidence: Evidence = "sampled"
     # Replace witnesses by symbol, or alter the relation: the search and the tests use these.
@@ -130,6 +132,7 @@ class Result:
         counter_example: Mapping[str, End] | None = None,
         ties: str = "",
         points: int = 0,
+        certify: Box | None = None,
         **arguments: Range | Witness,
     ) -> Callable[[Callable[..., Relation]], Claim]:
         """Declare the decorated function as a claim over a domain.
@@ -152,21 +155,29 @@ class Result:
             Without a reason such a point leaves the claim undecided.
         points : int, optional
             The size of the first grid, for a costly claim.
+        certify : dict, optional
+            The box that the certified back end proves, as changes to the domain: for a variable,
+            a pair of ends (None keeps the declared one), `FAR`, or another range. With ``{}`` it
+            is the whole domain. The paper's claims are certified only if they have a box.
         **arguments : Range or Witness
             The variables and the constants. A range may depend on those before it.
         """
         for key, argument in arguments.items():
             if not isinstance(argument, Range | Witness):
                 raise ValueError(f"{key} must be a range or a witness; got {argument!r}")
+        variables = {key: a for key, a in arguments.items() if isinstance(a, Range)}
+        if certify is not None:
+            require_box(certify, variables)
         return self._add(
             name,
-            variables={key: a for key, a in arguments.items() if isinstance(a, Range)},
+            variables=variables,
             constants={key: a for key, a in arguments.items() if isinstance(a, Witness)},
             slabs=slabs,
             given=given,
             counter_example=counter_example,
             ties=ties,
             points=points,
+            certify=certify,
         )
 
     def cases(

@@ -1,0 +1,167 @@
+"""Halving a box until ball arithmetic settles every piece of it."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from flint import arb
+
+from ebmt.certified.jets import ANYTHING, ZERO, Jet, Unsure
+from ebmt.claims.declare import Claim, Status
+from ebmt.claims.pieces import Piece, Place, Sides, compare, place, rising
+from ebmt.claims.ranges import Among
+from ebmt.claims.relations import Eq, Increasing
+
+_NARROWEST = arb(2) ** -64  # as a share of a range
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What one piece shows."""
+
+    piece: Piece
+    status: Status | Literal["outside"]
+    where: Place | None = None
+    sides: Sides | None = None
+    note: str = ""
+    # The rest says how to go on with an undecided piece.
+    guide: Jet | None = None  # the quantity whose range is too wide
+    along: int = 0  # for a monotonicity, the slot of the slope that is wanted
+    face: Piece | None = None  # a face on which the claim is hardest
+
+
+def _free(piece: Piece) -> list[int]:
+    return [i for i, (low, high) in enumerate(piece) if high - low > _NARROWEST]
+
+
+def _with(piece: Piece, index: int, low: arb, high: arb) -> Piece:
+    return (*piece[:index], (low, high), *piece[index + 1 :])
+
+
+def _halves(piece: Piece, index: int) -> list[Piece]:
+    low, high = piece[index]
+    half = (low + high) / 2
+    return [_with(piece, index, low, half), _with(piece, index, half, high)]
+
+
+def _width(piece: Piece, index: int) -> arb:
+    return piece[index][1] - piece[index][0]
+
+
+def _hardest_face(piece: Piece, excess: Jet) -> Piece | None:
+    """Fix each variable along which the excess is monotone at the end where it is least."""
+    face = piece
+    for i in _free(piece):
+        if (trend := excess.trend(i + 1)) is not None:
+            end = piece[i][trend < 0]
+            face = _with(face, i, end, end)
+    return None if face is piece else face
+
+
+def _doubt(finding: Finding) -> arb:
+    """Return how loosely a piece knows the slope of a monotonicity, from 0 to 1."""
+    if finding.status != "undecided":
+        return ZERO
+    slope = finding.guide.slopes[finding.along] if finding.along and finding.guide else ANYTHING
+    return (slope.rad() / slope.abs_upper()).mid() if slope.is_finite() else arb(1)
+
+
+@dataclass
+class Bisection:
+    """One attempt at a claim whose ranges are the box to prove.
+
+    Only `examine` and the fact that two halves cover a piece matter to the result. Every choice of
+    what to halve affects the cost alone.
+    """
+
+    claim: Claim
+    constants: Mapping[str, Any]
+    budget: int
+    kind: str = ""
+    tried: int = 0
+    proved: int = 0
+    margin: float = math.nan
+    tightest: Place | None = field(default=None, repr=False)
+
+    def examine(self, piece: Piece) -> Finding:
+        self.tried += 1
+        where = None
+        try:
+            where = place(self.claim, self.constants, piece)
+            if where.outside:
+                return Finding(piece, "outside")
+            relation = self.claim.relation(where.scope)
+            self.kind = relation.kind
+            if isinstance(relation, Increasing):
+                return self._monotone(piece, where, *rising(self.claim, relation, where))
+            sides = compare(relation)
+        except Unsure as error:
+            return Finding(piece, "undecided", where, note=str(error), guide=error.culprit)
+        if sides.excess.low >= 0:
+            return Finding(piece, "holds", where, sides)
+        broken = [jet for jet in where.conditions if not jet.centre >= 0]
+        if sides.excess.centre < 0 and not broken:
+            return Finding(piece, "fails", where, sides)
+        note = "enclosures cannot prove an identity" if isinstance(relation, Eq) else ""
+        guide = broken[0] if broken and not sides.excess.centre > 0 else sides.excess
+        face = _hardest_face(piece, sides.excess) if where.inside else None
+        return Finding(piece, "undecided", where, sides, note, guide, face=face)
+
+    @staticmethod
+    def _monotone(piece: Piece, where: Place, value: Jet, slot: int) -> Finding:
+        if value.trend(slot) in (0, 1):
+            return Finding(piece, "holds", where)
+        if value.slopes[slot] < 0 and where.inside:
+            return Finding(piece, "fails", where, note="it moves the wrong way here")
+        return Finding(piece, "undecided", where, guide=value, along=slot)
+
+    def _parts(self, finding: Finding) -> list[Finding]:
+        """Return findings that settle a piece if they are all settled; none if it is too small."""
+        piece, guide = finding.piece, finding.guide
+        free = _free(piece)
+        if finding.face:
+            return [self.examine(finding.face)]
+        if not free:
+            return []
+        if finding.along:
+            # A jet does not say what blurs its slope, so try each variable.
+            free.sort(key=lambda i: _width(piece, i), reverse=True)
+            trials = [[self.examine(half) for half in _halves(piece, i)] for i in free]
+            enough = 2 * _doubt(finding) - 1 / 64  # a smaller gain leaves the choice to the widest
+            return min(trials, key=lambda p: min((_doubt(p[0]) + _doubt(p[1])).mid(), enough.mid()))
+
+        def effect(i: int) -> tuple[arb, arb]:
+            slope = guide.slopes[i + 1] if guide else ZERO
+            return slope.abs_upper() if slope.is_finite() else arb.pos_inf(), _width(piece, i)
+
+        return [self.examine(half) for half in _halves(piece, max(free, key=effect))]
+
+    def run(self) -> Finding | None:
+        """Return the first piece that fails or cannot be settled, or None if the claim holds."""
+        axes = [
+            [(arb(i), arb(i)) for i in range(len(r.values))]
+            if isinstance(r, Among)
+            else [(ZERO, arb(1))]
+            for r in self.claim.variables.values()
+        ]
+        stack = [self.examine(piece) for piece in itertools.product(*axes)]
+        while stack:
+            finding = stack.pop()
+            if finding.status == "holds":
+                self._count(finding)
+            elif finding.status != "outside":
+                going = finding.status == "undecided" and self.tried < self.budget
+                parts = self._parts(finding) if going else []
+                if not parts:
+                    return finding
+                stack += sorted(parts, key=lambda part: part.status == "fails")
+        return None
+
+    def _count(self, finding: Finding) -> None:
+        self.proved += 1
+        if finding.sides and finding.where and finding.where.inside:
+            margin = finding.sides.margin
+            if not margin >= self.margin:
+                self.margin, self.tightest = margin, finding.where

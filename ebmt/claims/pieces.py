@@ -1,0 +1,132 @@
+"""A claim on one piece of its box, in ball arithmetic."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from flint import arb
+
+from ebmt.certified.jets import Interval, Jet
+from ebmt.certified.numbers import Enclosure, logistic
+from ebmt.claims.declare import Claim
+from ebmt.claims.ranges import Among, Formula, Level, Range, Span, Weight, call, resolve
+from ebmt.claims.relations import Eq, Increasing, Le, Tends
+
+# For each variable, two exact shares of its range; for listed values, an index twice.
+Piece = tuple[Interval, ...]
+
+
+class Unprovable(ValueError):
+    """No halving will settle the claim as it is written."""
+
+
+def _log_odds(t: Enclosure) -> Jet:
+    return (t / (1 - t)).log()
+
+
+def _scale(range_: Range, high: Enclosure) -> tuple[Any, Any]:
+    """Return the maps to and from the scale on which a range is halved, the same on every piece."""
+    if isinstance(range_, Span):
+        return lambda x: x.jet, Enclosure.of
+    is_open = isinstance(range_, Weight) and not isinstance(range_.high, Formula)
+    if isinstance(range_, Level) or (is_open and (1 - high).sign > 0):
+        return _log_odds, logistic
+    return Enclosure.log, Enclosure.exp
+
+
+def _variable(
+    range_: Range, share: Interval, slot: int, scope: Mapping[str, Any]
+) -> tuple[Enclosure, Jet | None]:
+    """Return a variable on a piece, and a jet that is at least 0 where its range is not empty."""
+    if isinstance(range_, Among):
+        return scope["m"].num(range_.values[int(share[0].fmpz())]), None
+    low, high = (Enclosure.of(resolve(end, scope)) for end in (range_.low, range_.high))
+    room, (first, last) = (high - low).rest, share
+    if first == last and (first == 0 or first == 1):
+        return (high if first == 1 else low), room
+    forward, back = _scale(range_, high)
+    start, stop = forward(low), forward(high)
+    position = start + Jet.variable(slot, first, last) * (stop - start)
+    return back(position.cut(min(start.low, stop.low), max(start.high, stop.high))), room
+
+
+@dataclass
+class Place:
+    """The variables on a piece, and the conditions (each "at least 0") that define the domain."""
+
+    scope: dict[str, Any]
+    conditions: list[Jet]
+
+    @property
+    def inside(self) -> bool:
+        return all(condition.low >= 0 for condition in self.conditions)
+
+    @property
+    def outside(self) -> bool:
+        return any(condition.high < 0 for condition in self.conditions)
+
+
+def place(claim: Claim, constants: Mapping[str, Any], piece: Piece) -> Place:
+    found = Place(dict(constants), [])
+    for slot, ((name, range_), share) in enumerate(
+        zip(claim.variables.items(), piece, strict=True)
+    ):
+        found.scope[name], room = _variable(range_, share, slot + 1, found.scope)
+        found.conditions += [room] if room else []
+        if found.outside:
+            return found
+    if claim.given:
+        found.conditions.append(Enclosure.of(call(claim.given.function, found.scope)).rest)
+    return found
+
+
+@dataclass(frozen=True)
+class Sides:
+    """The two sides, and a jet that has the sign of right − left at every point."""
+
+    left: Enclosure
+    right: Enclosure
+    difference: Enclosure
+
+    @property
+    def excess(self) -> Jet:
+        return self.difference.rest
+
+    @property
+    def margin(self) -> float:
+        """The relative margin at the centre, for the report alone."""
+        difference = self.difference.centre.mid()
+        if difference.is_zero():
+            return 0.0
+        share = difference / max(abs(self.left.centre.mid()), abs(self.right.centre.mid()))
+        return float(share) or 5e-324 * float(difference.sgn())
+
+
+def compare(relation: Le | Eq | Tends) -> Sides:
+    both = relation.as_inequality() if isinstance(relation, Tends) else relation
+    left, right = Enclosure.of(both.left), Enclosure.of(both.right)
+    if isinstance(both, Eq):
+        return Sides(left, right, -abs(right - left))
+    if both.gap is None:
+        return Sides(left, right, right - left)
+    gap = Enclosure.of(both.gap)
+    if not gap.centre.overlaps(right.centre - left.centre):
+        raise Unprovable("the gap is not right − left")
+    return Sides(left, right, gap)
+
+
+def rising(claim: Claim, relation: Increasing, where: Place) -> tuple[Jet, int]:
+    """Return a jet that rises where the value does, and the slot of the variable that it follows."""
+    names = list(claim.variables)
+    slot = names.index(relation.along) + 1
+    # The slope along a share is a partial derivative only if nothing else moves with that share,
+    # and its sign compares two points only if the domain has no hole between them.
+    others = [*where.conditions, *(where.scope[name].jet for name in names[slot:])]
+    if isinstance(claim.variables[relation.along], Among) or any(
+        not jet.slopes[slot].is_zero() for jet in others
+    ):
+        raise Unprovable(f"{relation.along} must be an interval that the domain does not depend on")
+    value = Enclosure.of(relation.value)
+    if not value.sign:
+        return value.jet, slot
+    return (value.log() if value.sign > 0 else -(-value).log()), slot

@@ -1,0 +1,126 @@
+"""From a claim to its verdict on the certified back end."""
+
+import math
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from flint import arb, ctx
+
+from ebmt.certified.jets import Unsure
+from ebmt.certified.model import CertifiedModel
+from ebmt.certified.numbers import Enclosure, Inexact
+from ebmt.claims import boxes
+from ebmt.claims.bisection import Bisection, Finding
+from ebmt.claims.declare import Claim, symbol
+from ebmt.claims.pieces import Place, Sides, Unprovable, compare
+from ebmt.claims.ranges import Among, End, Range, call, resolve, spell
+from ebmt.claims.sampler import NEXT, sides
+from ebmt.claims.verdict import Verdict
+from ebmt.slabs import Slab
+
+BUDGET = 100_000  # how many pieces may be examined
+BITS = (128, 512)  # the second is for a counter-example that the first leaves open
+
+
+def _decimal(value: arb, digits: int) -> str:
+    return f"{Decimal(value.mid().str(digits, radius=False)):.{digits}g}"
+
+
+def _point(claim: Claim, where: Place | None) -> dict[str, float | str]:
+    """Return the centre of a piece, with strings where a float cannot hold the value."""
+    centres = {name: where.scope[name].centre.mid() for name in claim.variables} if where else {}
+    fits = {name: x.is_zero() or 1e-307 < abs(x) < 1e307 for name, x in centres.items()}
+    return {name: float(x) if fits[name] else _decimal(x, 6) for name, x in centres.items()}
+
+
+def _both(found: Sides) -> str:
+    left, right = (side.centre.str(10).strip("[]") for side in (found.left, found.right))
+    return f"left {left}, right {right}".replace("+/-", "±")
+
+
+def _piece(claim: Claim, finding: Finding) -> str:
+    """Name a piece by its values, or by its shares of each range if it has none."""
+    if finding.where:
+        ranges = {name: finding.where.scope[name].jet.range for name in claim.variables}
+    else:
+        ranges = dict(zip(claim.variables, finding.piece, strict=True))
+    parts = [
+        f"{symbol(n)} in [{_decimal(a, 12)}, {_decimal(b, 12)}]" for n, (a, b) in ranges.items()
+    ]
+    return (", ".join(parts) or "the claim") + (
+        "" if finding.where else ", as shares of each range"
+    )
+
+
+def _on_box(claim: Claim, boxed: Claim, slab: Slab, budget: int) -> Verdict:
+    model = CertifiedModel(slab, len(claim.variables))
+    attempt = Bisection(boxed, claim.scope(model) | boxed.scope(model), budget)
+    stop = attempt.run()
+    verdict = partial(Verdict.on, claim, slab, kind=attempt.kind, points=attempt.proved)
+    if stop is None and not attempt.proved:
+        return verdict("undecided", note="the box is empty")
+    if stop is None:
+        return verdict("holds", margin=attempt.margin, worst=_point(boxed, attempt.tightest))
+    worst, margin = _point(boxed, stop.where), stop.sides.margin if stop.sides else math.nan
+    if stop.status == "fails":
+        note = _both(stop.sides) if stop.sides else stop.note
+        return verdict("fails", margin=margin, worst=worst, note=note)
+    spent = f"the budget of {budget:,} pieces is spent" if attempt.tried >= budget else ""
+    why = spent or stop.note or "the enclosures overlap"
+    return verdict("undecided", worst=worst, note=f"not settled on {_piece(boxed, stop)}: {why}")
+
+
+def _contains(range_: Range, stated: End, scope: dict[str, Any]) -> bool:
+    ends = range_.values if isinstance(range_, Among) else (range_.low, range_.high)
+    value, witnessed = resolve(stated, scope), [resolve(boxes.as_written(e), scope) for e in ends]
+    if isinstance(range_, Among):
+        return any((value - end).rest.range == (0, 0) for end in witnessed)
+    return bool((value - witnessed[0]).rest.low >= 0 and (witnessed[1] - value).rest.low >= 0)
+
+
+def _at_counter_example(claim: Claim, slab: Slab) -> Verdict:
+    stated = {name: boxes.as_written(end) for name, end in (claim.counter_example or {}).items()}
+    scope = claim.scope(CertifiedModel(slab))
+    verdict = partial(Verdict.on, claim, slab, kind="counter-example", points=1)
+    for name, range_ in claim.variables.items():
+        if not _contains(range_, stated[name], scope):
+            raise Unsure(f"the counter-example's {name} may be outside the domain")
+        scope[name] = Enclosure.of(resolve(stated[name], scope))
+    if claim.given and not Enclosure.of(call(claim.given.function, scope)).rest.low >= 0:
+        raise Unsure(f"the counter-example may break {claim.given.text}")
+    if NEXT in stated:
+        scope[NEXT] = resolve(stated[NEXT], scope)
+    found, worst = compare(sides(claim, scope)), _point(claim, Place(scope, []))
+    if found.excess.high < 0:
+        return verdict("fails", margin=found.margin, worst=worst, note=_both(found))
+    return verdict("undecided", worst=worst, note=f"no failure is proved here: {_both(found)}")
+
+
+def prove(claim: Claim, slab: Slab, budget: int = BUDGET) -> Verdict:
+    """Prove a claim on its box, or refute it, or name a piece that stays open.
+
+    A claim with a stated counter-example is examined at that point alone. Either way the verdict's
+    `domain` is exactly what was examined.
+    """
+    values = claim.witness_values(slab)
+    boxed = replace(claim, variables=boxes.ranges(claim.variables, claim.certify or {}, values))
+    if claim.counter_example is None:
+        domain, attempts = (
+            boxed.domain(slab),
+            {BITS[0]: partial(_on_box, claim, boxed, slab, budget)},
+        )
+    else:
+        stated = claim.counter_example.items()
+        domain = ", ".join(f"{symbol(n)} = {spell(boxes.as_written(e), values)}" for n, e in stated)
+        attempts = dict.fromkeys(BITS, partial(_at_counter_example, claim, slab))
+    for bits, attempt in attempts.items():
+        with ctx.workprec(bits):
+            try:
+                verdict = attempt()
+            except (Unsure, Unprovable, Inexact) as error:
+                verdict = Verdict.on(claim, slab, "undecided", note=str(error))
+        if verdict.status != "undecided":
+            break
+    return replace(verdict, evidence="certified", domain=domain)
