@@ -64,7 +64,7 @@ def _moment(m: Model[R], order: int, mu: R, w: R) -> R:
     def folded(x: R) -> R:
         return m.beta_w(x, w) ** order * (m.phi(x - mu) + m.phi(x + mu))
 
-    return m.integral(folded, m.num(0), near, far, far + _REACH)
+    return m.integral(folded, m.num(0), near, (near + far) / 2, far, far + _REACH)
 
 
 # Under the Laplace slab the integral cancels down to e^(−ζ/2), so floats cannot follow it further.
