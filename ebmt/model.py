@@ -30,6 +30,11 @@ class Number(Protocol):
 R = TypeVar("R", bound=Number)
 
 
+def absolute(x: R) -> R:
+    """abs(x), with the type of x: mypy widens the built-in's result to `Number`."""
+    return x.__abs__()
+
+
 class Model(Protocol[R]):
     """The paper's functions. Arguments are numbers of the model; `num` makes one.
 

@@ -16,7 +16,7 @@ from ebmt.claims import (
     Tends,
     Upper,
 )
-from ebmt.lemmas.threshold_variations import absolute
+from ebmt.model import absolute
 from ebmt.slabs import CAUCHY, LAPLACE
 
 LINE = Span(-1000, 1000)

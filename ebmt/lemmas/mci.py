@@ -8,9 +8,9 @@ from ebmt.claims import Decades, Eq, Increasing, Le, Lower, Model, R, Result, Sp
 from ebmt.fast.functions import m_value
 from ebmt.fast.posterior import posterior_quantile
 from ebmt.lemmas.assumptions import FEW, FROM_ONE, HALF_LINE, LINE, half_convolution
-from ebmt.lemmas.threshold_variations import absolute
 from ebmt.lemmas.tools import Cases
 from ebmt.lemmas.values import INSIDE, SOME_WEIGHTS, marginal
+from ebmt.model import absolute
 from ebmt.slabs import Slab
 
 S34 = Result("S-34", "The two halves of g", page="mci/s34")

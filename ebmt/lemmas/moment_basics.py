@@ -17,7 +17,7 @@ from ebmt.claims import (
     Upper,
     Weight,
 )
-from ebmt.lemmas.threshold_variations import absolute
+from ebmt.model import absolute
 from ebmt.slabs import LAPLACE
 
 BOTH_SIGNS = Among(-1, 1)

@@ -17,7 +17,8 @@ from ebmt.claims import (
     Weight,
 )
 from ebmt.lemmas.moment_basics import BOTH_SIGNS
-from ebmt.lemmas.threshold_variations import G, T, absolute
+from ebmt.lemmas.threshold_variations import G, T
+from ebmt.model import absolute
 
 ZETA = Formula("ζ(w)", lambda m, w: m.zeta(w))
 ZETA_OVER_K = Formula("ζ(w)/K", lambda m, w, K: m.zeta(w) / K)

@@ -21,7 +21,7 @@ from ebmt.claims import (
 )
 from ebmt.lemmas.moment_basics import BOTH_SIGNS
 from ebmt.lemmas.moment_bounds import ZETA_OVER_K, light_tail_cost
-from ebmt.lemmas.threshold_variations import absolute
+from ebmt.model import absolute
 
 
 def _term(m: Model[R], mu: R, w: R) -> R:

@@ -18,7 +18,7 @@ from ebmt.claims import (
     Upper,
     Weight,
 )
-from ebmt.lemmas.threshold_variations import absolute
+from ebmt.model import absolute
 
 S15 = Result(
     "S-15",

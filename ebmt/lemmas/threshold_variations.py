@@ -18,15 +18,11 @@ from ebmt.claims import (
     Upper,
     Weight,
 )
+from ebmt.model import absolute
 
 _UNMOVED = "z = 1 leaves the weight as it is"
 _ZETA = Formula("ζ(w)", lambda m, w: m.zeta(w))
 _SIGNS = Among(-1, 1)
-
-
-def absolute(x: R) -> R:
-    """abs(x), with the type of x: mypy widens the built-in's result to `Number`."""
-    return x.__abs__()
 
 
 def T(m: Model[R], mu: R, w: R) -> R:

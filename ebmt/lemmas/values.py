@@ -27,7 +27,7 @@ from ebmt.lemmas.assumptions import (
     tail_ratio_increasing,
     tail_ratio_starts_at_one,
 )
-from ebmt.lemmas.threshold_variations import absolute
+from ebmt.model import absolute
 from ebmt.slabs import LAPLACE
 
 INSIDE = Weight(ALMOST_ONE)
