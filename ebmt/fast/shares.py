@@ -25,9 +25,21 @@ def _bulk_l(p: Table, x: float, w: float) -> float:
 
 
 @inlined
+def _coarse(x: float) -> float:
+    """Drop the last six bits, so that a step in x outweighs the rounding errors of a value.
+
+    Otherwise the larger of two neighbouring |x| could get the larger value, and no cut-off on |x|
+    would match the values. Below 4 it costs a relative error near 1e-13. Further out the values
+    fall steeply enough without it.
+    """
+    return np.int64(np.float64(x).view(np.int64) & -64).view(np.float64)
+
+
+@inlined
 def _bulk_q(p: Table, x: float, w: float) -> float:
+    x = _coarse(x)
     _, top, bottom = mills_fraction(x)
-    return (1 - w) * (top / (top + w * bulk_excess(p, x) * bottom))
+    return (1 - w) / (1 + w * (bulk_excess(p, x) * bottom / top))
 
 
 @kernel
@@ -52,7 +64,7 @@ def q_value(p: Table, x: float, w: float) -> float:
 @kernel
 def m_value(p: Table, x: float, w: float) -> float:
     """Return m(x; w)."""
-    return math.exp(values.log_m_value(p, x, log_odds(w)))
+    return math.exp(values.log_m_value(p, _coarse(x) if abs(x) < 4 else x, log_odds(w)))
 
 
 @kernel

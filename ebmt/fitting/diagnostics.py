@@ -1,8 +1,8 @@
 """Warnings about data that do not look like z-scores, from the counts that a fit has anyway.
 
-A warning needs a departure that is large, and that chance would give to sound data about
-once in a thousand times. So few fire on a small sample by accident, and none on a large one for a
-null that is only a little off.
+A warning needs a departure that is large, and that chance would give to sound data about once in
+a thousand times. So small samples rarely raise one by accident, and large samples do not raise
+one for a null that is only a little off.
 """
 
 import math

@@ -92,7 +92,7 @@ def _read(name: str, x: Any) -> tuple[np.ndarray, bool, Layout]:
         raise ValueError(f"{name} must hold real numbers, not {what}")
     if mask is None and (array.ndim < 2 or array.flags.c_contiguous):
         return array.reshape(-1), False, layout
-    flat = array.astype(storage(array), order="C").reshape(-1)
+    flat: np.ndarray = array.astype(storage(array), order="C").reshape(-1)
     if mask is not None:
         np.putmask(flat, mask, np.nan)
     return flat, True, layout

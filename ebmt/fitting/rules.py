@@ -24,6 +24,8 @@ A method is passed as its index in METHODS.
 """
 
 import math
+from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
@@ -38,7 +40,8 @@ GUARDED, EBAYES_L, EBAYES_Q, EBAYES_Q0, HYBRID, MCI, SC, BH = range(len(METHODS)
 MORE = -1
 MEDIAN = 0.6744897501960817  # of |z| under the null
 
-_L, _Q, _M, _P = np.arange(4)  # numba would compile a kernel again for each Python int
+# The kinds of value. numba would compile a kernel again for each Python int.
+_L, _Q, _M, _P = cast(Sequence[int], np.arange(4))
 _SAFETY = 1 + 1e-9  # far more than the rounding error of a value
 
 

@@ -44,7 +44,7 @@ def _negated_between(z: np.ndarray, low: float, high: float) -> np.ndarray:
         for j in range(len(run)):
             hits |= np.uint64((abs(run[j]) > low) & (abs(run[j]) <= high)) << np.uint64(j)
         while hits:
-            out[k] = -abs(run[trailing_zeros(hits)])
+            out[k] = -abs(run[trailing_zeros(hits)])  # type: ignore[call-arg]
             k, hits = k + 1, hits & (hits - np.uint64(1))
     return out[:k]
 

@@ -179,3 +179,14 @@ def test_methods_by_name():
             fit.reject(0.05, method)
     for method in rules.METHODS:
         assert fit.threshold(0.1, method.swapcase()) == fit.threshold(0.1, method)
+
+
+@pytest.mark.parametrize("slab", PAPER_SLABS, ids=str)
+@pytest.mark.parametrize("w", [1e-4, 0.05, 0.9])
+def test_neighbouring_floats_keep_their_order(slab, w):
+    # x/se gives such near ties, and a cut-off can only match values that never rise.
+    steps = np.arange(-100, 100)
+    z = (np.linspace(0.05, 9, 180)[:, None].view(np.int64) + steps).view(float)
+    fit = quiet_fit(z, slab=slab, w=w)
+    for values in (fit.l_values, fit.q_values, np.minimum(fit.m_values, 0.5)):
+        assert (np.diff(values) <= 0).all()
