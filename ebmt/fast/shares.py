@@ -9,6 +9,7 @@ from ebmt.fast import values
 from ebmt.fast.densities import bulk_excess, bulk_growth, log_ratio, log_tail_ratio
 from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import mills_fraction, softplus
+from ebmt.fast.picking import positions
 from ebmt.fast.table import BULK, Table
 from ebmt.fast.threads import by_block
 
@@ -72,9 +73,8 @@ def fill_l_values(p: Table, x: np.ndarray, w: float, out: np.ndarray) -> None:
     """Write the ℓ-values: all as if in the bulk, which vectorises, and then the rest again."""
     for i in range(len(x)):
         out[i] = _bulk_l(p, x[i], w)
-    for i in range(len(x)):
-        if abs(x[i]) > BULK:
-            out[i] = l_value(p, x[i], w)
+    for i in positions(x, BULK, math.inf):
+        out[i] = l_value(p, x[i], w)
 
 
 @kernel
@@ -82,9 +82,8 @@ def fill_q_values(p: Table, x: np.ndarray, w: float, out: np.ndarray) -> None:
     """Write the q-values, as `fill_l_values` does."""
     for i in range(len(x)):
         out[i] = _bulk_q(p, abs(x[i]), w)
-    for i in range(len(x)):
-        if abs(x[i]) > BULK:
-            out[i] = q_value(p, x[i], w)
+    for i in positions(x, BULK, math.inf):
+        out[i] = q_value(p, x[i], w)
 
 
 def at_one_weight(fill: Callable[..., None], p: Table, x: np.ndarray, w: float) -> np.ndarray:

@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ebmt.fast.densities import log_ratio
 from ebmt.fast.jit import kernel
+from ebmt.fast.picking import positions
 from ebmt.fast.table import BULK, Table
 from ebmt.fast.threads import BLOCK, by_block
 from ebmt.fitting import score
@@ -37,16 +37,11 @@ class Scan:
 @kernel
 def _negated_between(z: np.ndarray, low: float, high: float) -> np.ndarray:
     """Return −|z| where low < |z| ≤ high. Sorting that puts the largest |z| first."""
-    out, k = np.empty(len(z)), 0
-    for start in range(0, len(z), 64):
-        # A bit for each value: that loop vectorises, and only the hits are visited.
-        run, hits = z[start : start + 64], np.uint64(0)
-        for j in range(len(run)):
-            hits |= np.uint64((abs(run[j]) > low) & (abs(run[j]) <= high)) << np.uint64(j)
-        while hits:
-            out[k] = -abs(run[trailing_zeros(hits)])  # type: ignore[call-arg]
-            k, hits = k + 1, hits & (hits - np.uint64(1))
-    return out[:k]
+    found = positions(z, low, high)
+    out = np.empty(len(found))
+    for k, i in enumerate(found):
+        out[k] = -abs(z[i])
+    return out
 
 
 @kernel
@@ -90,7 +85,7 @@ def scan(values: np.ndarray, own: bool) -> Scan:
         z = values if own else values.astype(float)
         if len(z) > _FEW // 2:
             panels, top, counts = _summarise(z)
-            return Scan(z, panels, top.copy(), BULK, *counts)
+            return Scan(z, panels, top, BULK, *counts)
         panels = np.zeros((1, score.POWERS))
         negated, counts = _census(z, panels, -1.0)
         return Scan(z, panels, _decreasing(negated), -1.0, *counts)
@@ -119,7 +114,7 @@ def storage(values: np.ndarray) -> type:
 
 def between(z: np.ndarray, low: float, high: float) -> np.ndarray:
     """Return the |z| in (low, high], in decreasing order."""
-    parts = by_block(lambda block: _negated_between(z[block], low, high).copy(), len(z))
+    parts = by_block(lambda block: _negated_between(z[block], low, high), len(z))
     return _decreasing(np.concatenate(parts))
 
 
