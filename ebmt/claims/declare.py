@@ -67,7 +67,8 @@ class Claim:
         """Return the range of every variable, in words."""
         values = self.witness_values(slab)
         parts = [f"{symbol(name)} in {r.describe(values)}" for name, r in self.variables.items()]
-        return self.settings or ", ".join(parts + ([self.given.text] if self.given else []))
+        parts += [self.given.text] if self.given else []
+        return self.settings or ", ".join(parts) or "a single point"
 
 
 @dataclass(eq=False)

@@ -21,6 +21,11 @@ def zeta_from_xi(m: Model[R], w: R) -> Eq:
     return Eq(m.zeta(w), m.xi(w / (1 + w)))
 
 
+@S11.claim("(55): β(ζ(w)) = 1/w", w=Weight())
+def zeta_solves_its_equation(m: Model[R], w: R) -> Eq:
+    return Eq(m.beta(m.zeta(w)), 1 / w)
+
+
 S12 = Result("S-12", "The size of ξ", uses=("A44", "A45", "A48", "A50"), page="thresholds/s12")
 
 
@@ -127,6 +132,11 @@ def zeta_upper(m: Model[R], w: R, C: R) -> Le:
 @S14.claim("(S-18): sharper upper bound on ζ(w)", w=_EVERY_WEIGHT, C=Upper("C", "1.6", "0.75"))
 def zeta_sharper_upper(m: Model[R], w: R, C: R) -> Le:
     return Le(m.zeta(w), m.sqrt(_square_if_g_at(m, w, m.sqrt(_crude_square(m, w, 6))) + C))
+
+
+@S14.claim("the lower bound with the largest C of the three, 1.6", w=Weight("0.6"))
+def zeta_lower_with_common_constant(m: Model[R], w: R) -> Le:
+    return Le(_xi_if_g_at(m, w, m.sqrt(-2 * m.log(m.num("1.6") * w))), m.zeta(w))
 
 
 def zeta_limit(m: Model[R], w: R, C: R) -> Tends:

@@ -104,6 +104,12 @@ def q_is_a_posterior_probability(m: Model[R], x: R, w: R) -> Eq:
 S7 = Result("S-7", "ℓ and q fall as the weight rises", uses=("S-6",), page="values/lemma-s07")
 
 
+# The odds below take 1 − ℓ from this formula, so they say nothing of ℓ without it.
+@S7.claim("(13): ℓ = (1 − w)φ/((1 − w)φ + wg)", x=LINE, w=SOME_WEIGHTS)
+def l_is_the_null_share(m: Model[R], x: R, w: R) -> Eq:
+    return Eq(m.l_value(x, w), (1 - w) * m.phi(x) / marginal(m, x, w))
+
+
 @S7.claim("ℓ falls with w: (1 − ℓ)/ℓ rises", x=LINE, w=INSIDE)
 def l_falls_with_w(m: Model[R], x: R, w: R) -> Increasing:
     return Increasing(_odds_against_l(m, x, w), "w")
@@ -153,6 +159,7 @@ S10 = Result(
     uses=("S-6", "S-9", "A48", "A49"),
     page="values/lemma-s10",
 )
+S10.claims.append(l_is_the_null_share)
 
 
 @S10.claim("ℓ(−x; w) = ℓ(x; w)", x=HALF_LINE, w=Weight())

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,7 @@ def best_text(best: Best) -> str:
             if isinstance(best.witness, Onset)
             else f"{number(best.best)} (limit)"
         )
-    return number(best.best)
+    return number(f"{Decimal(best.best):.3g}")  # the search gives no more digits
 
 
 def constants_table(found: Sequence[Best]) -> Table:
