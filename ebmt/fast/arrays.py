@@ -68,6 +68,8 @@ def apply(kernel: Kernel, p: Table, *arguments: ArrayLike, grain: int = 4000) ->
     arrays = [np.asarray(argument, float) for argument in arguments]
     shape = np.broadcast(*arrays).shape
     columns = [(a if a.shape == shape else np.broadcast_to(a, shape)).reshape(-1) for a in arrays]
+    for column in columns:
+        column.setflags(write=False)  # as the loop is typed; these are our own views
     x, y, z = (columns * 3)[:3]  # a loop ignores the columns that its kernel does not take
     out = np.empty((x.size, *item))
     spread(lambda i, j: loop(p, x[i:j], y[i:j], z[i:j], out[i:j]), len(out), grain)

@@ -69,6 +69,16 @@ def test_any_real_array_is_taken():
         np.testing.assert_array_equal(ebmt.beta(held), ebmt.beta(np.arange(7.0))[x])
 
 
+@pytest.mark.filterwarnings("error")
+def test_broadcast_views_are_taken_and_inputs_stay_writable():
+    x, w = np.broadcast_arrays(2.0, np.array([0.1, 0.2]))
+    assert ebmt.m1(x, w).tolist() == ebmt.m1(2, w).tolist()
+    assert ebmt.l_value(x, 0.1).tolist() == [ebmt.l_value(2, 0.1)] * 2
+    own = np.ones(3)
+    ebmt.beta(own)
+    assert own.flags.writeable
+
+
 def test_import_is_light():
     heavy = "{'matplotlib', 'pandas', 'mpmath', 'flint', 'scipy.stats', 'scipy.optimize'}"
     code = f"import sys, ebmt; print({heavy} & set(sys.modules)); print(ebmt.reference.r(0.5, 0.5))"
