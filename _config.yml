@@ -25,6 +25,7 @@ sphinx:
     nb_execution_raise_on_error: true
     nb_render_markdown_format: myst
     nb_merge_streams: true
+    myst_ref_domains: [std]
     html_static_path: [book/_static]
     html_css_files: [ebmt.css]
     html_title: Spike and slab, checked

@@ -47,7 +47,7 @@ class Model(Protocol[R]):
     def pi(self) -> R: ...
     @property
     def Lambda(self) -> R:
-        """The Λ of (45): √(π/2) for the quasi-Cauchy slab, a for Laplace(a)."""
+        """The Λ of (45), which is √(π/2) for the quasi-Cauchy slab, a for Laplace(a)."""
 
     # Elementary functions.
     def num(self, value: str | float) -> R:

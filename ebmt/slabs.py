@@ -20,7 +20,7 @@ class QuasiCauchy:
 
     @property
     def kappa(self) -> int:
-        """The tail index κ: Ḡ(y) is of the order of g(y)·y^(κ−1)."""
+        """The tail index κ, such that Ḡ(y) is of the order of g(y)·y^(κ−1)."""
         return 2
 
     @property
@@ -62,7 +62,7 @@ class Laplace:
 
     @property
     def kappa(self) -> int:
-        """The tail index κ: Ḡ(y) is of the order of g(y)·y^(κ−1)."""
+        """The tail index κ, such that Ḡ(y) is of the order of g(y)·y^(κ−1)."""
         return 1
 
     @property

@@ -5,6 +5,7 @@ from ebmt.claims.declare import Claim, Result
 from ebmt.claims.ranges import (
     ALMOST_ONE,
     DEEPEST,
+    LARGEST,
     Among,
     Decades,
     Formula,
@@ -22,6 +23,7 @@ __all__ = [
     "ALMOST_ONE",
     "DEEPEST",
     "FAR",
+    "LARGEST",
     "Among",
     "Claim",
     "Decades",

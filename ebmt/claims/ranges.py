@@ -12,6 +12,7 @@ from ebmt.claims.witnesses import Witness
 from ebmt.fast.wide import Wide
 
 DEEPEST = "1e-100000"  # stands for the open end w → 0
+LARGEST = "1e100000"  # for n → ∞
 ALMOST_ONE = "0.999999999"  # and for an open end at 1
 
 # The model under "m", then variables and witnesses by name.

@@ -56,7 +56,7 @@ class Fit:
 
     @property
     def w(self) -> float:
-        """The slab's weight in the prior: ŵ, unless ``w=`` fixed it.
+        """The slab's weight in the prior. It is ŵ, unless ``w=`` fixed it.
 
         It is not the share of signals. The slab also has mass near 0, so ŵ is usually several
         times that share.
@@ -75,27 +75,27 @@ class Fit:
 
     @property
     def z(self) -> Any:
-        """The z-scores that were fitted: x, divided by ``se`` and converted with ``df``."""
+        """The z-scores that were fitted, which are x divided by ``se`` and converted by ``df``."""
         return self._lazy("z", lambda: np.asarray(self._data.z, float))
 
     @property
     def l_values(self) -> Any:
-        """The ℓ-values, or local false discovery rates: P(θ = 0) given the observation."""
+        """The ℓ-values, or local false discovery rates, P(θ = 0) given the observation."""
         return self._lazy("l_values", lambda: self._share(shares.fill_l_values))
 
     @property
     def q_values(self) -> Any:
-        """The q-values: P(θ = 0) given that ``|z|`` is at least as large as observed."""
+        """The q-values, P(θ = 0) given that ``|z|`` is at least as large as observed."""
         return self._lazy("q_values", lambda: self._share(shares.fill_q_values))
 
     @property
     def m_values(self) -> Any:
-        """The m-values: the smaller of the posterior probabilities of θ ≥ 0 and of θ ≤ 0."""
+        """The m-values, the smaller of the posterior probabilities of θ ≥ 0 and of θ ≤ 0."""
         return self._lazy("m_values", lambda: self._each(m_value))
 
     @property
     def lfsr(self) -> Any:
-        """The local false sign rates: the chance that θ lacks the sign of x. Same as `m_values`."""
+        """The local false sign rates, the chances that θ lacks the sign of x. As `m_values`."""
         return self._lazy("m_values", lambda: self._each(m_value), "lfsr")
 
     @property

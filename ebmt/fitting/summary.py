@@ -25,16 +25,20 @@ class Summary:
 
     Attributes
     ----------
-    n, left_out : int
-        How many values were fitted, and how many were missing or masked.
+    n : int
+        How many values were fitted.
+    left_out : int
+        How many were missing or masked.
     slab : QuasiCauchy or Laplace
     w : float
         The prior weight.
     w_min : float or None
         The lower end of the search for ŵ; None if the weight was fixed.
     level : float
-    discoveries, thresholds : dict
-        By method: the number of rejections, and the cut-off on ``|z|``.
+    discoveries : dict
+        The number of rejections, by method.
+    thresholds : dict
+        The cut-off on ``|z|``, by method.
     warning : str or None
         The text of the fit's :class:`DataWarning`.
     """

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ebmt.claims import (
+    LARGEST,
     Among,
     Decades,
     Eq,
@@ -19,8 +20,6 @@ from ebmt.claims import (
     Upper,
     Weight,
 )
-
-LARGEST = "1e100000"  # stands for n → ∞
 
 S1 = Result(
     "S-1",

@@ -12,6 +12,7 @@ import numpy as np
 
 from ebmt.claims import (
     ALMOST_ONE,
+    LARGEST,
     Estimate,
     Formula,
     FromN,
@@ -27,7 +28,6 @@ from ebmt.claims import (
     Weight,
 )
 from ebmt.fast.model import FastModel
-from ebmt.lemmas.concentration import LARGEST
 from ebmt.simulation import replicate
 from ebmt.slabs import CAUCHY
 

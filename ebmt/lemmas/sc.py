@@ -3,6 +3,7 @@
 from ebmt.claims import (
     ALMOST_ONE,
     DEEPEST,
+    LARGEST,
     Decreasing,
     Eq,
     Formula,
@@ -19,7 +20,6 @@ from ebmt.claims import (
     Upper,
     Weight,
 )
-from ebmt.lemmas.theorems import LARGEST
 from ebmt.slabs import CAUCHY
 
 S39 = Result(

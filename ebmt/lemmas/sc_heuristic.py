@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from ebmt.claims import (
+    LARGEST,
     Estimate,
     Le,
     Level,
@@ -20,7 +21,7 @@ from ebmt.claims import (
 )
 from ebmt.fast.functions import u_star, w_star
 from ebmt.lemmas.sc import sides_in_n
-from ebmt.lemmas.theorems import LARGEST, Case, Cases, boundary, cells, study
+from ebmt.lemmas.theorems import Case, Cases, boundary, cells, study
 from ebmt.slabs import CAUCHY, Slab
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ebmt.claims import Estimate, Le, Level, Model, R, Result, Size, Tends, Upper
+from ebmt.claims import LARGEST, Estimate, Le, Level, Model, R, Result, Size, Tends, Upper
 from ebmt.fast.table import table
 from ebmt.fitting.rules import omega
 from ebmt.simulation import simulate
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
 Case = dict[str, Any]
 Cases = Iterator[tuple[Case, Le | Tends]]
-
-LARGEST = "1e100000"  # stands for the open end n/s → ∞
 
 
 def study(
