@@ -4,6 +4,7 @@
 data of one. Each takes the same settings, and a seed gives the same data in all three.
 """
 
+from ebmt.simulation.bands import band
 from ebmt.simulation.bins import score_error
 from ebmt.simulation.noise import Autoregressive, Equicorrelated, Normal, Student
 from ebmt.simulation.study import draw, replicate, simulate
@@ -13,6 +14,7 @@ __all__ = [
     "Equicorrelated",
     "Normal",
     "Student",
+    "band",
     "draw",
     "replicate",
     "score_error",

@@ -1,6 +1,5 @@
 """The public calls: averages over replications, the replications themselves, and their data."""
 
-import itertools
 import math
 from collections.abc import Iterable
 from concurrent.futures import Executor
@@ -9,22 +8,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ebmt.fast.functions import m_tilde, w_star
-from ebmt.fast.threads import thread_count
 from ebmt.simulation import running, samplers
-from ebmt.simulation.bins import score_error
-from ebmt.simulation.checks import is_list, require_memory, whole
+from ebmt.simulation.checks import is_list, whole
 from ebmt.simulation.decide import FALSE, MISSED, TRUE, WEIGHT
+from ebmt.simulation.feasible import require_feasible
 from ebmt.simulation.noise import STANDARD, Noise
 from ebmt.simulation.settings import Population, Settings, checked
-from ebmt.slabs import CAUCHY, PAPER_SLABS, Slab
+from ebmt.slabs import CAUCHY, Slab
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Numbers = float | Iterable[float]
-
-_LARGEST_SCORE_ERROR = 1e-3
 
 
 class _Moments(NamedTuple):
@@ -51,35 +46,6 @@ def _moments(settings: Settings, population: Population, block: int) -> _Moments
     values = _proportions(samplers.outcomes(settings, population, block))
     mean = values.mean(axis=-1)
     return _Moments(values.shape[-1], mean, np.square(values - mean[..., None]).sum(axis=-1))
-
-
-def _require_resolution(settings: Settings) -> None:
-    """Refuse a steep Laplace slab at an n where m̃ is lost in the rounding of the score."""
-    slabs = [slab for slab in settings.slab if slab not in PAPER_SLABS and settings.w is None]
-    for (n, s, _, binned), slab in itertools.product(settings.populations, slabs):
-        if binned and n > 1e15 and max(s, 1) < 0.1 * n * m_tilde(1, slab):
-            error = score_error(n, s, w_star(n, max(s, 1), slab), slab)
-            if not abs(error) < _LARGEST_SCORE_ERROR:
-                raise ValueError(
-                    f"the binned sampler cannot resolve the score of {slab} at n = {n:g} and "
-                    f"s = {s:g}: use a smaller a or n, or fix w"
-                )
-
-
-def _require_feasible(settings: Settings, executor: object, bytes_per_cell: float) -> None:
-    if executor is not None and not isinstance(executor, Executor):
-        raise ValueError(
-            "executor must be a concurrent.futures.Executor, such as a Dask client's "
-            f"get_executor(); got {executor!r:.60}"
-        )
-    settings.require_room(thread_count() if executor is None else 1)
-    cells = math.prod(settings.shape)
-    block = max(population.block for population in settings.populations)
-    require_memory(
-        cells * (bytes_per_cell * len(settings.populations) + 80 * block * thread_count()),
-        "the results are too many; use fewer cells, or fewer replications in replicate",
-    )
-    _require_resolution(settings)
 
 
 def _frame(settings: Settings, columns: dict[str, Any], repeats: int = 1) -> "pd.DataFrame":
@@ -194,7 +160,7 @@ def simulate(
         n=n, s=s, mu=mu, level=level, method=method, replications=replications, slab=slab,
         signal=signal, noise=noise, w=w, sampler=sampler, seed=seed,
     )  # fmt: skip
-    _require_feasible(settings, executor, bytes_per_cell=300)
+    require_feasible(settings, executor, bytes_per_cell=300)
     totals: dict[int, _Moments] = {}
     with closing(running.results(_moments, settings, executor, progress)) as parts:
         for i, part in parts:
@@ -244,7 +210,7 @@ def replicate(
         n=n, s=s, mu=mu, level=level, method=method, replications=replications, slab=slab,
         signal=signal, noise=noise, w=w, sampler=sampler, seed=seed,
     )  # fmt: skip
-    _require_feasible(settings, executor, bytes_per_cell=300.0 * settings.replications)
+    require_feasible(settings, executor, bytes_per_cell=300.0 * settings.replications)
     blocks: list[list[np.ndarray]] = [[] for _ in settings.populations]
     with closing(running.results(samplers.outcomes, settings, executor, progress)) as parts:
         for i, part in parts:

@@ -46,10 +46,10 @@ def test_it_rejects_what_fit_rejects_on_the_same_data(setting, slab):
 
 @pytest.mark.parametrize("slab", PAPER_SLABS, ids=str)
 def test_it_agrees_with_the_plain_loop(slab):
-    expected = plain.figure_1(1000, [50], [3], [0.2], [slab], replications=400, seed=2)
-    table = ebmt.simulate(1000, 50, 3, 0.2, ["EBayesL", "EBayesq"], 400, slab=slab, seed=2)
-    for row in table.itertuples():
-        fdr, fnr = expected[50, 3, str(slab), 0.2, row.method]
+    methods = ["EBayesL", "EBayesq"]
+    (expected,) = plain.rates(1000, 50, 3, [0.2], methods, slab, 400, np.random.default_rng(2))
+    table = ebmt.simulate(1000, 50, 3, 0.2, methods, 400, slab=slab, seed=2)
+    for row, (fdr, fnr) in zip(table.itertuples(), expected, strict=True):
         assert abs(row.fdr - fdr) < 4 * np.sqrt(2) * row.fdr_se
         assert abs(row.fnr - fnr) < 4 * np.sqrt(2) * row.fnr_se
 
