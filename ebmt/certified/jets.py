@@ -15,7 +15,7 @@ Interval = tuple[arb, arb]  # exact ends; unlike a ball, it can run from 1e-300 
 Power = int | fmpq
 
 ZERO, UNIT, ANYTHING = arb(0), arb(0, 1), arb(0, arb("inf"))
-_FLAT = arb_poly()
+_FLAT, _ENDLESS = arb_poly(), arb.pos_inf()
 
 
 class Unsure(ValueError):
@@ -44,6 +44,11 @@ def product(a: Interval, b: Interval) -> Interval:
     if a[0] >= 0 and b[0] >= 0:
         return (a[0] * b[0]).lower(), (a[1] * b[1]).upper()
     return hull(a[0] * b[0], a[0] * b[1], a[1] * b[0], a[1] * b[1])
+
+
+def spread(slopes: arb_poly) -> arb:
+    """Return ±Σ|slope|, the most that a function can move from the centre of the box."""
+    return UNIT * sum(map(abs, slopes.coeffs()), ZERO)
 
 
 def direction(low: arb, high: arb) -> int | None:
@@ -78,8 +83,7 @@ class Jet:
         slopes: arb_poly = _FLAT,
         parents: tuple[tuple[int | None, Jet], ...] = (),
     ) -> None:
-        # With no constant term, the polynomial at [−1, 1] is ±Σ|slope|.
-        near = centre + slopes(UNIT)
+        near = centre + spread(slopes)
         if near > low:
             low = near
         if near < high:
@@ -162,7 +166,7 @@ class Jet:
         low, high = max(self.low, other.low), max(self.high, other.high)
         return Jet(self.centre.max(other.centre), low, high, slopes, ((1, self), (1, other)))
 
-    def cut(self, low: arb, high: arb) -> Jet:
+    def cut(self, low: arb, high: arb = _ENDLESS) -> Jet:
         """Return the same function, given that its values are between these exact bounds."""
         low, high = max(self.low, low), min(self.high, high)
         return Jet(self.centre, low, high, self.slopes, ((1, self),))

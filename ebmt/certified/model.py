@@ -1,6 +1,6 @@
 """The certified back end of the claims: `Model` on enclosures, at Arb's working precision."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import wraps
 from itertools import pairwise
 from typing import Any
@@ -10,7 +10,7 @@ from flint import arb, ctx
 from ebmt.certified import curves, moments, quadrature
 from ebmt.certified.densities import densities, log_mills, log_Phi_bar, quantile
 from ebmt.certified.jets import ZERO, Jet, Unsure, hull
-from ebmt.certified.numbers import Enclosure, Gaussian, once
+from ebmt.certified.numbers import Enclosure, Gaussian, exact, once
 from ebmt.certified.weights import root
 from ebmt.slabs import Slab
 
@@ -54,15 +54,17 @@ class CertifiedModel:
 
     def __init__(self, slab: Slab, variables: int = 0) -> None:
         self.slab, self._curves, self._slots = slab, densities(slab), variables
-        self._numbers: dict[tuple[int, type, str | float], Enclosure] = {}
+        self._numbers: dict[Hashable, Enclosure] = {}
         self.pi, self.Lambda = Enclosure.of(arb.pi()), Enclosure.of(self._curves.Lambda())
 
     def num(self, value: str | float | Enclosure) -> Enclosure:
         if isinstance(value, Enclosure):
             return value
-        key = ctx.prec, type(value), value
+        number = arb(value if isinstance(value, str) else exact(value))
+        # Equal numbers are one object, so that equal sides can be seen to be equal.
+        key = number if number.is_exact() else (ctx.prec, value)
         if key not in self._numbers:
-            self._numbers[key] = Enclosure.of(arb(value) if isinstance(value, str) else value)
+            self._numbers[key] = Enclosure.of(number)
         return self._numbers[key]
 
     @_shared
@@ -229,13 +231,12 @@ class CertifiedModel:
     def f_n(self, u: Enclosure, w: Enclosure) -> Enclosure:
         # χ(r) is 0 from r = 1 up, where every q-value is below u.
         odds = (1 - _share(u, "u")) * (1 - _share(w)) / (u * w)
-        start = self._curves.at_tail_ratio(self.maximum(odds, 1).log().cut(ZERO, arb("inf")))
+        start = self._curves.at_tail_ratio(self.maximum(odds, 1).log().cut(ZERO))
         return moments.f_n(self._curves, start, ((1 - w) / w).log())
 
     @_shared
     def w0(self, n: Enclosure, M: Enclosure) -> Enclosure:
-        n.rest.require_above(ZERO, "n")
-        return root(lambda w: n * w * self.m_tilde(w) - M, n, M)
+        return root(lambda w: self.log(n / M * w * self.m_tilde(w)), n, M)
 
     @_shared
     def w_star(self, n: Enclosure, s: Enclosure) -> Enclosure:

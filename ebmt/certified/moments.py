@@ -16,7 +16,7 @@ def _cell(x: Jet) -> tuple[arb, arb, arb]:
     """Return the lattice points below the range, next to its centre, and above it."""
     width = (x.high - x.low).upper() + arb(2) ** (-ctx.prec // 4)
     mantissa, exponent = width.upper().man_exp()
-    step = arb(2) ** int(exponent + mantissa.bit_length() - 2)
+    step = arb(2) ** int(exponent + mantissa.bit_length() - 1)
     low, high = (x.low / step).lower().floor(), (x.high / step).upper().ceil()
     inner = min(max((middle(x) / step + 0.5).mid().floor(), low), high)
     return (low * step).lower(), (inner * step).mid(), (high * step).upper()
@@ -26,7 +26,10 @@ def _tilted(slab: Densities, j: int, k: int, mu: Jet, depth: Jet) -> Enclosure:
     """Return wᵏ·E_μ(ρʲ/Dᵏ), which is monotone in μ and in the depth log(1/w)."""
     (m0, m, m1), (t0, t, t1) = _cell(mu), _cell(depth)
     t1 = t1 if t1 > t0 else (t0 + arb(2) ** (-ctx.prec // 8)).upper()
-    corners = [[tilted(slab, j, k, a, b) for b in (t0, t1)] for a in (m0, m1)]
+    # A wide cell has no use for accurate corners.
+    with ctx.workprec(ctx.prec // 2 if (m1 - m0) + (t1 - t0) > 1 / 32 else ctx.prec):
+        corners = [[tilted(slab, j, k, a, b) for b in (t0, t1)] for a in (m0, m1)]
+        inner = tilted(slab, j, k, m, t)[0]
     # The tilted mean rises with μ and with the depth; the slope in μ is that mean less μ.
     by_mu = (corners[0][0][1] - m1).union(corners[1][1][1] - m0)
     # The slope in the depth is monotone in μ, and stays near each chord as its bend is bounded.
@@ -35,7 +38,7 @@ def _tilted(slab: Densities, j: int, k: int, mu: Jet, depth: Jet) -> Enclosure:
     bend = k * (top * (top - 1) + k * top * top / 4)
     chords = [(last[0] - first[0]) / (t1 - t0) for first, last in corners]
     by_depth = chords[0].union(chords[1]) + UNIT * bend * (t1 - t0) / 2
-    centre = tilted(slab, j, k, m, t)[0] + by_mu * (mu.centre - m) + by_depth * (depth.centre - t)
+    centre = inner + by_mu * (mu.centre - m) + by_depth * (depth.centre - t)
     slopes = mu.slopes * by_mu + depth.slopes * by_depth
     values = hull(*(value for row in corners for value, _ in row))
     return Enclosure.exp(Jet(centre, *values, slopes))
@@ -43,14 +46,14 @@ def _tilted(slab: Densities, j: int, k: int, mu: Jet, depth: Jet) -> Enclosure:
 
 def moment(slab: Densities, order: int, mu: Enclosure, w: Enclosure) -> Enclosure:
     """Return m₁ or m₂, for w in (0, 1]."""
-    size, depth = abs(mu).jet, -w.log()
-    if w.centre < 0.5:
+    size, depth = abs(mu).jet, (-w.log()).cut(ZERO)
+    if w.centre < 0.5 and not size.centre > (2 * depth.centre).sqrt() + 2:
         # wβ(x, w)(1 − w) = σ − w, where σ = 1 − ℓ = wρ/D.
         mean, scale = _tilted(slab, 1, 1, size, depth), w * (1 - w)
         if order == 1:
             return (mean - w) / scale
         return (_tilted(slab, 2, 2, size, depth) - w * (2 * mean - w)) / (scale * scale)
-    # That form is 0/0 at w = 1, but wβ(x, w) = 1 − 1/D is not.
+    # That form is 0/0 at w = 1, and σ is nearly 1 well past ζ. There, use wβ(x, w) = 1 − 1/D.
     mean = _tilted(slab, 0, 1, size, depth) / w
     if order == 1:
         return (1 - mean) / w

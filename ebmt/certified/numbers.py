@@ -119,9 +119,8 @@ class Enclosure:
         return made
 
     @staticmethod
-    def exp(*exponents: Jet) -> Enclosure:
-        """Return the exponential of a sum of different jets."""
-        return Enclosure(ONE, _NONE, dict.fromkeys(exponents, 1))
+    def exp(exponent: Jet) -> Enclosure:
+        return Enclosure(ONE, _NONE, {exponent: 1})
 
     @property
     def sign(self) -> int:
@@ -151,7 +150,8 @@ class Enclosure:
                 parts.append(curves.exp(Enclosure(ONE, _NONE, self.exponents).log()))
             if self.rest is not ONE or not parts:
                 parts.append(self.rest)
-            self._jet = reduce(mul, parts)
+            whole = reduce(mul, parts)
+            self._jet = whole.cut(ZERO) if whole.low < 0 <= self.rest.low else whole
         return self._jet
 
     def log(self) -> Jet:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flint import arb, arb_poly, ctx
 
-from ebmt.certified.jets import UNIT, ZERO, Jet, Unsure
+from ebmt.certified.jets import UNIT, ZERO, Jet, Unsure, spread
 from ebmt.certified.numbers import Enclosure
 
 _FIRST, _DEEPEST = 2, 8  # a strip is 2⁻ᵈ wide
@@ -67,13 +67,13 @@ def _total(masses: list[Enclosure]) -> Enclosure:
     """Add up, in a unit that moves over the box as the heaviest mass does."""
     unit = Enclosure.of(1)
     heaviest = max(masses, key=lambda mass: abs(mass.centre.mid()))
-    if heaviest.sign and (slopes := abs(heaviest).log().slopes)(UNIT).is_finite():
+    if heaviest.sign and spread(slopes := abs(heaviest).log().slopes).is_finite():
         plane = arb_poly([slope.mid() for slope in slopes.coeffs()])
-        unit = Enclosure.exp(Jet(ZERO, plane(UNIT), plane(UNIT), plane))
+        unit = Enclosure.exp(Jet(ZERO, spread(plane), spread(plane), plane))
     return unit * Enclosure.of(Jet.combine(((mass / unit).jet, 1) for mass in masses))
 
 
 def _movement(mass: Enclosure) -> arb:
     """Return roughly the share by which the box moves a strip's mass. It only steers the work."""
     jet = abs(mass).log() if mass.sign else mass.jet
-    return min(jet.slopes(UNIT).rad(), arb(1)) + 2.0**-12
+    return min(spread(jet.slopes).rad(), arb(1)) + 2.0**-12

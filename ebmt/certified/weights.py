@@ -1,41 +1,42 @@
-"""Numbers of (0, 1] that solve a monotone equation: w₀, w₁, w₂, w* and u*."""
+"""Numbers of (0, 1) that solve a monotone equation: w₀, w₁, w₂, w* and u*."""
 
 from collections.abc import Callable
+from functools import cache
 
-from flint import arb, ctx
+from flint import arb
 
 from ebmt.certified.jets import Jet, Unsure
 from ebmt.certified.numbers import Enclosure
 
+_SHALLOWEST, _DEEPEST = 2.0**-40, 2.0**24  # in log(1/w)
+
 
 def root(rising: Callable[[Enclosure], Enclosure], *parameters: Enclosure) -> Enclosure:
-    """Bracket the root of an increasing function, for all values of its parameters in the box."""
+    """Bracket the root of an increasing function, for all values of its parameters in the box.
 
-    def sign(depth: arb) -> int:
-        return rising(Enclosure.exp(Jet.constant(-depth))).sign
+    Floats only propose the ends of the bracket. The sign at each end is proved.
+    """
+    from scipy.optimize import brentq
 
-    # Only points of known sign are kept. A function may have no value at 1 itself.
-    shallow, deep = arb(1) / 2, arb(1)
-    while sign(shallow) <= 0:
-        if shallow < 2**-40:
+    @cache
+    def at(depth: float) -> Enclosure:
+        if not _SHALLOWEST < depth < _DEEPEST:
             raise Unsure("a root was not bracketed")
-        shallow /= 16
-    while (found := sign(deep)) >= 0:
-        if deep > 2**24:
-            raise Unsure("a root was not bracketed")
-        shallow, deep = deep if found else shallow, 2 * deep
+        return rising(Enclosure.exp(Jet.constant(-arb(depth))))
 
-    def approach(sure: arb, limit: arb, wanted: int, other: arb) -> arb:
-        """Move a point of known sign towards the root, until that gains little."""
-        while abs(limit - sure) > max((abs(other - limit) / 8).mid(), arb(2) ** (-ctx.prec // 5)):
-            half = ((sure + limit) / 2).mid()
-            sure, limit = (half, limit) if sign(half) == wanted else (sure, half)
-        return sure
+    def rough(depth: float) -> float:
+        return float(at(depth).centre.mid().asinh())
 
-    while deep - shallow > arb(2) ** (-ctx.prec // 5):
-        half = ((shallow + deep) / 2).mid()
-        if not (found := sign(half)):
-            shallow, deep = approach(shallow, half, 1, deep), approach(deep, half, -1, shallow)
-            break
-        shallow, deep = (half, deep) if found > 0 else (shallow, half)
-    return Enclosure.exp(Jet.within((-deep, -shallow), *(p.jet for p in parameters)))
+    def end(guess: float, sign: int) -> arb:
+        step = 2.0**-32
+        while at(depth := guess * (1 + step) ** -sign).sign != sign:
+            step *= 8
+        return -arb(depth)
+
+    shallow = deep = 1.0
+    while not rough(shallow) > 0:
+        shallow, deep = shallow / 8, shallow
+    while not rough(deep) < 0:
+        shallow, deep = deep if rough(deep) > 0 else shallow, deep * 8
+    guess = brentq(rough, shallow, deep, rtol=2.0**-36, disp=False)
+    return Enclosure.exp(Jet.within((end(guess, -1), end(guess, 1)), *(p.jet for p in parameters)))

@@ -1,6 +1,6 @@
 """What a claim is, and how each kind is judged. These names are all a declaration needs."""
 
-from ebmt.claims.boxes import FAR
+from ebmt.claims.boxes import FAR, Box
 from ebmt.claims.declare import Claim, Result
 from ebmt.claims.ranges import (
     ALMOST_ONE,
@@ -25,6 +25,7 @@ __all__ = [
     "FAR",
     "LARGEST",
     "Among",
+    "Box",
     "Claim",
     "Decades",
     "Decreasing",

@@ -15,6 +15,7 @@ from ebmt.claims.ranges import Among
 from ebmt.claims.relations import Eq, Increasing
 
 _NARROWEST = arb(2) ** -64  # as a share of a range
+_LAST_LOOK = 300  # pieces
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ class Bisection:
         return [self.examine(half) for half in _halves(piece, max(free, key=effect))]
 
     def run(self) -> Finding | None:
-        """Return the first piece that fails or cannot be settled, or None if the claim holds."""
+        """Return a piece that fails, or else one that is not settled; None if the claim holds."""
         axes = [
             [(arb(i), arb(i)) for i in range(len(r.values))]
             if isinstance(r, Among)
@@ -147,21 +148,31 @@ class Bisection:
             for r in self.claim.variables.values()
         ]
         stack = [self.examine(piece) for piece in itertools.product(*axes)]
+        stuck, limit = None, self.budget
         while stack:
             finding = stack.pop()
+            if finding.status == "fails":
+                return finding
             if finding.status == "holds":
-                self._count(finding)
-            elif finding.status != "outside":
-                going = finding.status == "undecided" and self.tried < self.budget
-                parts = self._parts(finding) if going else []
-                if not parts:
-                    return finding
+                self.proved += 1
+                self._measure(finding)
+            elif finding.status == "undecided":
+                if self.tried >= limit:
+                    return stuck or finding
+                parts = self._parts(finding)
                 stack += sorted(parts, key=lambda part: part.status == "fails")
-        return None
+                if not (parts or stuck):
+                    # This may be the edge of a failure, so look a little further.
+                    stuck, limit = finding, min(limit, self.tried + _LAST_LOOK)
+        if not stuck and self.kind != Increasing.kind:
+            ends = [[(end, end) for pair in axis for end in sorted({*pair})] for axis in axes]
+            for corner in itertools.product(*ends):
+                self._measure(self.examine(corner))
+        return stuck
 
-    def _count(self, finding: Finding) -> None:
-        self.proved += 1
+    def _measure(self, finding: Finding) -> None:
+        """Keep the least margin seen at a centre or a corner. It is no part of the proof."""
         if finding.sides and finding.where and finding.where.inside:
             margin = finding.sides.margin
-            if not margin >= self.margin:
+            if not (math.isnan(margin) or margin >= self.margin):
                 self.margin, self.tightest = margin, finding.where

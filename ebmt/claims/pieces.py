@@ -1,10 +1,9 @@
 """A claim on one piece of its box, in ball arithmetic."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
-
-from flint import arb
 
 from ebmt.certified.jets import Interval, Jet
 from ebmt.certified.numbers import Enclosure, logistic
@@ -47,6 +46,8 @@ def _variable(
     forward, back = _scale(range_, high)
     start, stop = forward(low), forward(high)
     position = start + Jet.variable(slot, first, last) * (stop - start)
+    if isinstance(range_, Span) and position.range == (0, 0):
+        return scope["m"].num(0), room  # sides often meet here
     return back(position.cut(min(start.low, stop.low), max(start.high, stop.high))), room
 
 
@@ -94,10 +95,12 @@ class Sides:
 
     @property
     def margin(self) -> float:
-        """The relative margin at the centre, for the report alone."""
+        """The relative margin at the centre, for the report alone. NaN if it is known poorly."""
         difference = self.difference.centre.mid()
-        if difference.is_zero():
+        if self.difference.centre.is_zero():
             return 0.0
+        if not self.difference.centre.rad() * 16 < abs(difference):
+            return math.nan
         share = difference / max(abs(self.left.centre.mid()), abs(self.right.centre.mid()))
         return float(share) or 5e-324 * float(difference.sgn())
 
@@ -116,7 +119,7 @@ def compare(relation: Le | Eq | Tends) -> Sides:
 
 
 def rising(claim: Claim, relation: Increasing, where: Place) -> tuple[Jet, int]:
-    """Return a jet that rises where the value does, and the slot of the variable that it follows."""
+    """Return a jet that rises where the value does, and the slot of its variable."""
     names = list(claim.variables)
     slot = names.index(relation.along) + 1
     # The slope along a share is a partial derivative only if nothing else moves with that share,

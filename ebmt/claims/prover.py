@@ -20,7 +20,7 @@ from ebmt.claims.sampler import NEXT, sides
 from ebmt.claims.verdict import Verdict
 from ebmt.slabs import Slab
 
-BUDGET = 100_000  # how many pieces may be examined
+BUDGET = 50_000  # how many pieces may be examined
 BITS = (128, 512)  # the second is for a counter-example that the first leaves open
 
 

@@ -69,7 +69,7 @@ def g_is_the_convolution(m: Model[R], x: R) -> Eq:
     return Eq(m.g(x), convolution(m, m.gamma, x))
 
 
-@A44.claim("g is positive", x=LINE)
+@A44.claim("g is positive", x=LINE, certify={"x": (-40, 40)})
 def g_positive(m: Model[R], x: R) -> Le:
     return Le(0, m.g(x))
 
@@ -95,7 +95,7 @@ def g_has_mass_one(m: Model[R], x: R) -> Eq:
     return Eq(m.integral(m.g, -x, m.num(0), x) + 2 * m.G_bar(x), 1)
 
 
-@A44.claim("g decreases on [0, ∞)", x=HALF_LINE)
+@A44.claim("g decreases on [0, ∞)", x=HALF_LINE, certify={"x": (None, 40)})
 def g_decreasing(m: Model[R], x: R) -> Increasing:
     return Decreasing(m.g(x), "x")
 
@@ -103,12 +103,12 @@ def g_decreasing(m: Model[R], x: R) -> Increasing:
 A45 = _assumption(45, "log g is Lipschitz")
 
 
-@A45.claim("|(log g)′| ≤ Λ = √(π/2)", slabs=(CAUCHY,), x=LINE)
+@A45.claim("|(log g)′| ≤ Λ = √(π/2)", slabs=(CAUCHY,), x=LINE, certify={"x": (-40, 40)})
 def slope_cauchy(m: Model[R], x: R) -> Le:
     return Le(abs(m.log_g_slope(x)), m.Lambda)
 
 
-@A45.claim("|(log g)′| ≤ Λ = a", slabs=(LAPLACE,), x=LINE)
+@A45.claim("|(log g)′| ≤ Λ = a", slabs=(LAPLACE,), x=LINE, certify={"x": (-40, 40)})
 def slope_laplace(m: Model[R], x: R) -> Le:
     # g′ = a(g₋ − g₊), so the slope comes within a normal tail of a.
     gap = 2 * m.Lambda * m.g_minus(absolute(x)) / m.g(x)
@@ -118,12 +118,22 @@ def slope_laplace(m: Model[R], x: R) -> Le:
 A46 = _assumption(46, "The tail of g against its height")
 
 
-@A46.claim("c·g(y)·y^(κ−1) ≤ Ḡ(y)", y=FROM_ONE, c=Lower("c", cauchy="0.9", laplace="1.8"))
+@A46.claim(
+    "c·g(y)·y^(κ−1) ≤ Ḡ(y)",
+    y=FROM_ONE,
+    c=Lower("c", cauchy="0.9", laplace="1.8"),
+    certify={"y": (None, 40)},
+)
 def tail_not_lighter(m: Model[R], y: R, c: R) -> Le:
     return Le(c * m.g(y) * y ** (m.slab.kappa - 1), m.G_bar(y))
 
 
-@A46.claim("Ḡ(y) ≤ C·g(y)·y^(κ−1)", y=FROM_ONE, C=Upper("C", cauchy="2.2", laplace="2.5"))
+@A46.claim(
+    "Ḡ(y) ≤ C·g(y)·y^(κ−1)",
+    y=FROM_ONE,
+    C=Upper("C", cauchy="2.2", laplace="2.5"),
+    certify={"y": (None, 40)},
+)
 def tail_not_heavier(m: Model[R], y: R, C: R) -> Le:
     return Le(m.G_bar(y), C * m.g(y) * y ** (m.slab.kappa - 1))
 
@@ -131,7 +141,12 @@ def tail_not_heavier(m: Model[R], y: R, C: R) -> Le:
 A47 = _assumption(47, "g is no heavier than Cauchy")
 
 
-@A47.claim("(1 + y²)·g(y) ≤ C", y=LINE, C=Upper("C", cauchy="0.5", laplace="0.75"))
+@A47.claim(
+    "(1 + y²)·g(y) ≤ C",
+    y=LINE,
+    C=Upper("C", cauchy="0.5", laplace="0.75"),
+    certify={"y": (-40, 40)},
+)
 def no_heavier_than_cauchy(m: Model[R], y: R, C: R) -> Le:
     return Le((1 + y * y) * m.g(y), C)
 
@@ -139,18 +154,22 @@ def no_heavier_than_cauchy(m: Model[R], y: R, C: R) -> Le:
 A48 = _assumption(48, "The likelihood ratio g/φ increases")
 
 
-@A48.claim("g/φ increases on [0, ∞)", x=HALF_LINE)
+@A48.claim("g/φ increases on [0, ∞)", x=HALF_LINE, certify={"x": (None, 40)})
 def ratio_increasing(m: Model[R], x: R) -> Increasing:
     return Increasing(m.g(x) / m.phi(x), "x")
 
 
-@A48.claim("(g/φ)(0) < 1")
+@A48.claim("(g/φ)(0) < 1", certify={})
 def ratio_starts_below_one(m: Model[R]) -> Le:
     return Le(m.g(m.num(0)) / m.phi(m.num(0)), 1)
 
 
 @A48.claim(
-    "φ/g → 0 at the rate (2 + x²)·exp(−x²/2)", slabs=(CAUCHY,), x=HALF_LINE, C=Upper("C", "1.1")
+    "φ/g → 0 at the rate (2 + x²)·exp(−x²/2)",
+    slabs=(CAUCHY,),
+    x=HALF_LINE,
+    C=Upper("C", "1.1"),
+    certify={"x": (None, 40)},
 )
 def ratio_limit_cauchy(m: Model[R], x: R, C: R) -> Tends:
     return Tends(m.phi(x) / m.g(x), 0, rate=(2 + x * x) * m.exp(-x * x / 2), constant=C)
@@ -165,6 +184,7 @@ def _shifted_decay(m: Model[R], x: R) -> R:
     slabs=(LAPLACE,),
     x=HALF_LINE,
     C=Upper("C", laplace="2.8"),
+    certify={"x": (None, 40)},
 )
 def ratio_limit_laplace(m: Model[R], x: R, C: R) -> Tends:
     return Tends(m.phi(x) / m.g(x), 0, rate=_shifted_decay(m, x), constant=C)
@@ -173,7 +193,7 @@ def ratio_limit_laplace(m: Model[R], x: R, C: R) -> Tends:
 A49 = _assumption(49, "The tail ratio Ḡ/Φ̄ increases", "S-9")
 
 
-@A49.claim("Ḡ/Φ̄ increases on [0, ∞)", x=HALF_LINE)
+@A49.claim("Ḡ/Φ̄ increases on [0, ∞)", x=HALF_LINE, certify={"x": (None, 40)})
 def tail_ratio_increasing(m: Model[R], x: R) -> Increasing:
     return Increasing(m.G_bar(x) / m.Phi_bar(x), "x")
 
@@ -183,7 +203,13 @@ def tail_ratio_starts_at_one(m: Model[R]) -> Eq:
     return Eq(m.G_bar(m.num(0)) / m.Phi_bar(m.num(0)), 1)
 
 
-@A49.claim("Φ̄/Ḡ → 0 at the rate exp(−x²/2)", slabs=(CAUCHY,), x=HALF_LINE, C=Upper("C", "1.1"))
+@A49.claim(
+    "Φ̄/Ḡ → 0 at the rate exp(−x²/2)",
+    slabs=(CAUCHY,),
+    x=HALF_LINE,
+    C=Upper("C", "1.1"),
+    certify={"x": (None, 40)},
+)
 def tail_ratio_limit_cauchy(m: Model[R], x: R, C: R) -> Tends:
     return Tends(m.Phi_bar(x) / m.G_bar(x), 0, rate=m.exp(-x * x / 2), constant=C)
 
@@ -193,6 +219,7 @@ def tail_ratio_limit_cauchy(m: Model[R], x: R, C: R) -> Tends:
     slabs=(LAPLACE,),
     x=HALF_LINE,
     C=Upper("C", laplace="1.3"),
+    certify={"x": (None, 40)},
 )
 def tail_ratio_limit_laplace(m: Model[R], x: R, C: R) -> Tends:
     return Tends(m.Phi_bar(x) / m.G_bar(x), 0, rate=_shifted_decay(m, x) / (1 + x), constant=C)
@@ -201,7 +228,9 @@ def tail_ratio_limit_laplace(m: Model[R], x: R, C: R) -> Tends:
 A50 = _assumption(50, "g is at least exponential", "A45")
 
 
-@A50.claim("g(0)·exp(−Λ|y|) ≤ g(y)", y=LINE, ties="the sides are equal at y = 0")
+@A50.claim(
+    "g(0)·exp(−Λ|y|) ≤ g(y)", y=LINE, ties="the sides are equal at y = 0", certify={"y": (-40, 40)}
+)
 def g_at_least_exponential(m: Model[R], y: R) -> Le:
     return Le(m.g(m.num(0)) * m.exp(-m.Lambda * absolute(y)), m.g(y))
 
@@ -209,6 +238,11 @@ def g_at_least_exponential(m: Model[R], y: R) -> Le:
 A51 = _assumption(51, "Ḡ is at least exponential", "A50")
 
 
-@A51.claim("c·exp(−Λy) ≤ Ḡ(y)", y=HALF_LINE, c=Lower("c", cauchy="0.45", laplace="0.45"))
+@A51.claim(
+    "c·exp(−Λy) ≤ Ḡ(y)",
+    y=HALF_LINE,
+    c=Lower("c", cauchy="0.45", laplace="0.45"),
+    certify={"y": (None, 40)},
+)
 def tail_at_least_exponential(m: Model[R], y: R, c: R) -> Le:
     return Le(c * m.exp(-m.Lambda * y), m.G_bar(y))

@@ -4,7 +4,20 @@ from functools import cache
 
 import numpy as np
 
-from ebmt.claims import Decades, Eq, Increasing, Le, Lower, Model, R, Result, Span, Upper, Weight
+from ebmt.claims import (
+    FAR,
+    Decades,
+    Eq,
+    Increasing,
+    Le,
+    Lower,
+    Model,
+    R,
+    Result,
+    Span,
+    Upper,
+    Weight,
+)
 from ebmt.fast.functions import m_value
 from ebmt.fast.posterior import posterior_quantile
 from ebmt.lemmas.assumptions import FEW, FROM_ONE, HALF_LINE, LINE, half_convolution
@@ -30,12 +43,12 @@ def halves_add_up(m: Model[R], x: R) -> Eq:
     return Eq(_g_plus(m, x) + m.g_minus(x), m.g(x))
 
 
-@S34.claim("g₋(x) < g₊(x) for x > 0", x=Decades("1e-9", 1000))
+@S34.claim("g₋(x) < g₊(x) for x > 0", x=Decades("1e-9", 1000), certify={"x": (None, 40)})
 def plus_wins(m: Model[R], x: R) -> Le:
     return Le(m.g_minus(x), m.g(x) - m.g_minus(x))
 
 
-@S34.claim("g₊(−x) < g₋(−x) for x > 0", x=Decades("1e-9", 1000))
+@S34.claim("g₊(−x) < g₋(−x) for x > 0", x=Decades("1e-9", 1000), certify={"x": (None, 40)})
 def minus_wins(m: Model[R], x: R) -> Le:
     return Le(m.g(-x) - m.g_minus(-x), m.g_minus(-x))
 
@@ -99,7 +112,7 @@ def m_is_a_posterior_mass(m: Model[R], x: R, w: R) -> Eq:
     return Eq(m.m_value(x, w), (null + m.minimum(above, below)) / (null + above + below))
 
 
-@S36.claim("m falls with w: (1 − m)/m rises", x=LINE, w=INSIDE)
+@S36.claim("m falls with w: (1 − m)/m rises", x=LINE, w=INSIDE, certify={"x": (-40, 40), "w": FAR})
 def m_falls_with_w(m: Model[R], x: R, w: R) -> Increasing:
     complement = w * (m.g(x) - m.g_minus(absolute(x))) / marginal(m, x, w)
     return Increasing(complement / m.m_value(x, w), "w")
@@ -108,7 +121,7 @@ def m_falls_with_w(m: Model[R], x: R, w: R) -> Increasing:
 S37 = Result("S-37", "m is close to ℓ", uses=("S-36", "S-38"), page="mci/s37")
 
 
-@S37.claim("(S-46): ℓ(x; w) ≤ m(x; w)", x=LINE, w=Weight())
+@S37.claim("(S-46): ℓ(x; w) ≤ m(x; w)", x=LINE, w=Weight(), certify={"x": (-40, 40), "w": FAR})
 def l_below_m(m: Model[R], x: R, w: R) -> Le:
     return Le(m.l_value(x, w), m.m_value(x, w), gap=w * m.g_minus(absolute(x)) / marginal(m, x, w))
 
@@ -126,13 +139,24 @@ def m_upper_printed(m: Model[R], x: R, w: R) -> Le:
     return _m_below(m, x, w, m.num(0.5))
 
 
-@S37.claim("repaired: m ≤ (1 + √(π/2)·γ(0)·w/(1 − w))·ℓ", x=LINE, w=INSIDE)
+@S37.claim(
+    "repaired: m ≤ (1 + √(π/2)·γ(0)·w/(1 − w))·ℓ",
+    x=LINE,
+    w=INSIDE,
+    certify={"x": (-40, 40), "w": FAR},
+)
 def m_upper(m: Model[R], x: R, w: R) -> Le:
     return _m_below(m, x, w, m.sqrt(m.pi / 2))
 
 
 _BEST_HEIGHT = Upper("C", cauchy="0.7", laplace="0.95")
-S37.claim("the same with C for √(π/2)", x=HALF_LINE, w=INSIDE, c=_BEST_HEIGHT)(_m_below)
+S37.claim(
+    "the same with C for √(π/2)",
+    x=HALF_LINE,
+    w=INSIDE,
+    c=_BEST_HEIGHT,
+    certify={"x": (None, 40), "w": FAR},
+)(_m_below)
 
 
 @S37.claim("at w = 0, m = ℓ", x=LINE)
@@ -152,32 +176,46 @@ def wrong_half_printed(m: Model[R], t: R) -> Le:
     return _wrong_half_below(m, t, m.num(0.5))
 
 
-@S38.claim("repaired: g₋(t) ≤ √(π/2)·γ(0)·φ(t)", t=HALF_LINE)
+@S38.claim("repaired: g₋(t) ≤ √(π/2)·γ(0)·φ(t)", t=HALF_LINE, certify={"t": (None, 40)})
 def wrong_half(m: Model[R], t: R) -> Le:
     return _wrong_half_below(m, t, m.sqrt(m.pi / 2))
 
 
-S38.claim("the same with C for √(π/2)", t=HALF_LINE, c=_BEST_HEIGHT)(_wrong_half_below)
-S38.claim("the printed bound, for t ≥ t₀", t=Span(Upper("t₀", cauchy="0.5", laplace="1.2"), 1000))(
-    wrong_half_printed.function
+S38.claim("the same with C for √(π/2)", t=HALF_LINE, c=_BEST_HEIGHT, certify={"t": (None, 40)})(
+    _wrong_half_below
 )
+S38.claim(
+    "the printed bound, for t ≥ t₀",
+    t=Span(Upper("t₀", cauchy="0.5", laplace="1.2"), 1000),
+    certify={"t": (None, 40)},
+)(wrong_half_printed.function)
 
 
-@S38.claim("Remark: γ(−1)·(Φ̄(t) − Φ̄(t + 1)) ≤ g₋(t)", t=HALF_LINE)
+@S38.claim("Remark: γ(−1)·(Φ̄(t) − Φ̄(t + 1)) ≤ g₋(t)", t=HALF_LINE, certify={"t": (None, 40)})
 def remark_lower(m: Model[R], t: R) -> Le:
     return Le(m.gamma(m.num(-1)) * (m.Phi_bar(t) - m.Phi_bar(t + 1)), m.g_minus(t))
 
 
-@S38.claim("Remark: g₋(t) ≤ γ(0)·Φ̄(t)", t=HALF_LINE)
+@S38.claim("Remark: g₋(t) ≤ γ(0)·Φ̄(t)", t=HALF_LINE, certify={"t": (None, 40)})
 def remark_upper(m: Model[R], t: R) -> Le:
     return Le(m.g_minus(t), m.gamma(m.num(0)) * m.Phi_bar(t))
 
 
-@S38.claim("Remark: c·φ(t)/t ≤ g₋(t)", t=FROM_ONE, c=Lower("c", cauchy="0.14", laplace="0.115"))
+@S38.claim(
+    "Remark: c·φ(t)/t ≤ g₋(t)",
+    t=FROM_ONE,
+    c=Lower("c", cauchy="0.14", laplace="0.115"),
+    certify={"t": (None, 40)},
+)
 def remark_order_lower(m: Model[R], t: R, c: R) -> Le:
     return Le(c * m.phi(t) / t, m.g_minus(t))
 
 
-@S38.claim("Remark: g₋(t) ≤ C·φ(t)/t", t=FROM_ONE, C=Upper("C", cauchy="0.44", laplace="0.28"))
+@S38.claim(
+    "Remark: g₋(t) ≤ C·φ(t)/t",
+    t=FROM_ONE,
+    C=Upper("C", cauchy="0.44", laplace="0.28"),
+    certify={"t": (None, 40)},
+)
 def remark_order_upper(m: Model[R], t: R, C: R) -> Le:
     return Le(m.g_minus(t), C * m.phi(t) / t)

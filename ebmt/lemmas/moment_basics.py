@@ -1,6 +1,8 @@
 """Section S-5.1: bounds on the score, the shape of its moments, and one integral."""
 
 from ebmt.claims import (
+    ALMOST_ONE,
+    FAR,
     Among,
     Decades,
     Decreasing,
@@ -33,7 +35,12 @@ def _c1(m: Model[R]) -> R:
     return -1 / m.beta(m.num(0)) - 1
 
 
-@S20.claim("(S-28): β(x, w) ≤ 1/(w ∧ c₁)", w=Weight(), x=Span(-1000, 1000))
+@S20.claim(
+    "(S-28): β(x, w) ≤ 1/(w ∧ c₁)",
+    w=Weight(),
+    x=Span(-1000, 1000),
+    certify={"w": FAR, "x": (-40, 40)},
+)
 def score_upper(m: Model[R], x: R, w: R) -> Le:
     gap = m.maximum(1 / _c1(m) - 1 / w, m.num(0)) + 1 / (w * (1 + w * m.beta(x)))
     return Le(m.beta_w(x, w), 1 / m.minimum(w, _c1(m)), gap=gap)
@@ -44,12 +51,13 @@ def score_upper(m: Model[R], x: R, w: R) -> Le:
     w=Weight(),
     x=Span(-1000, 1000),
     ties="the sides are equal at x = 0, w = 1",
+    certify={"w": ("1e-300", ALMOST_ONE), "x": (-40, 40)},
 )
 def score_lower(m: Model[R], x: R, w: R) -> Le:
     return Le(-m.beta_w(x, w), 1 / m.minimum(w, _c1(m)))
 
 
-@S20.claim("c₁ > 0")
+@S20.claim("c₁ > 0", certify={})
 def c1_positive(m: Model[R]) -> Le:
     return Le(0, _c1(m))
 
@@ -93,17 +101,19 @@ def m_tilde_as_square(m: Model[R], w: R) -> Eq:
     return Eq(m.m_tilde(w), 2 * (body + m.G_bar(end) - m.Phi_bar(end)))
 
 
-@S21.claim("m̃(w) ≥ 0", w=Weight())
+@S21.claim("m̃(w) ≥ 0", w=Weight(), certify={"w": FAR})
 def m_tilde_positive(m: Model[R], w: R) -> Le:
     return Le(0, m.m_tilde(w))
 
 
-@S21.claim("m̃ increases", w=Weight())
+@S21.claim("m̃ increases", w=Weight(), certify={"w": FAR})
 def m_tilde_increases(m: Model[R], w: R) -> Increasing:
     return Increasing(m.m_tilde(w), "w")
 
 
-@S21.claim("m̃(w) → m̃(0) = 0 at the rate Ḡ(ζ)", w=Weight(), C=Upper("C", "4.2", "4.6"))
+@S21.claim(
+    "m̃(w) → m̃(0) = 0 at the rate Ḡ(ζ)", w=Weight(), C=Upper("C", "4.2", "4.6"), certify={"w": FAR}
+)
 def m_tilde_vanishes(m: Model[R], w: R, C: R) -> Tends:
     return Tends(m.m_tilde(w), limit=0, rate=m.G_bar(m.zeta(w)), constant=C)
 
@@ -159,7 +169,13 @@ def m1_at_zero_positive(m: Model[R], mu: R, sign: R) -> Le:
     return Le(0, m.m1(sign * mu, m.num(0)))
 
 
-@S21.claim("m₁(μ, w) ≤ 1/w", w=Weight(Onset("ω", "1", "1")), mu=_MEAN, ties=_SATURATED)
+@S21.claim(
+    "m₁(μ, w) ≤ 1/w",
+    w=Weight(Onset("ω", "1", "1")),
+    mu=_MEAN,
+    ties=_SATURATED,
+    certify={"w": ("1e-10", None), "mu": (-20, 20)},
+)
 def m1_upper(m: Model[R], mu: R, w: R) -> Le:
     return Le(m.m1(mu, w), 1 / w)
 

@@ -1,6 +1,8 @@
 """Sections S-5.3 to S-5.5: m₁ and m₂ against the chance that a signal passes ζ."""
 
 from ebmt.claims import (
+    FAR,
+    Box,
     Claim,
     Decades,
     Formula,
@@ -26,6 +28,7 @@ _MU_0 = Formula("2Λ", lambda m: 2 * m.Lambda)
 _FROM_MU_0 = Span(_MU_0, 1000, centre=ZETA)
 _SMALL = Formula("1/ζ(w)", lambda m, w: 1 / m.zeta(w))
 _ANY_WEIGHT = Weight(Onset("ω₀", "1", "1"))
+_BOX: Box = {"w": ("1e-10", None), "mu": (None, 20)}
 
 
 def light_tail_cost(m: Model[R], K: R) -> R:
@@ -41,12 +44,19 @@ S24 = Result("S-24", "Upper bounds on m₁", uses=("S-20", "S-40", "A44", "A45")
     w=_ANY_WEIGHT,
     mu=_FROM_MU_0,
     C=Upper("C", "1.3", "2.5"),
+    certify=_BOX,
 )
 def m1_upper(m: Model[R], mu: R, w: R, C: R) -> Le:
     return Le(m.m1(mu, w), C * G(m, mu, w) * T(m, mu, w))
 
 
-@S24.claim("m₁(μ, w) ≤ C·ζ²·Φ̄(ζ − μ)/w", w=_ANY_WEIGHT, mu=_FROM_MU_0, C=Upper("C", "0.27", "0.3"))
+@S24.claim(
+    "m₁(μ, w) ≤ C·ζ²·Φ̄(ζ − μ)/w",
+    w=_ANY_WEIGHT,
+    mu=_FROM_MU_0,
+    C=Upper("C", "0.27", "0.3"),
+    certify=_BOX,
+)
 def m1_upper_plain(m: Model[R], mu: R, w: R, C: R) -> Le:
     return Le(m.m1(mu, w), C * m.zeta(w) ** 2 * G(m, mu, w))
 
@@ -57,6 +67,7 @@ def m1_upper_plain(m: Model[R], mu: R, w: R, C: R) -> Le:
     mu=Decades(_SMALL, _MU_0),
     sign=BOTH_SIGNS,
     C=Upper("C", "0.17", "0.047"),
+    certify={"w": ("1e-10", None)},
 )
 def m1_upper_moderate(m: Model[R], mu: R, sign: R, w: R, C: R) -> Le:
     return Le(m.m1(sign * mu, w), C / mu * m.exp(mu * m.zeta(w) - mu**2 / 2))
@@ -68,6 +79,7 @@ def m1_upper_moderate(m: Model[R], mu: R, sign: R, w: R, C: R) -> Le:
     mu=Span(Formula("−1/ζ(w)", lambda m, w: -1 / m.zeta(w)), _SMALL),
     C=Upper("C", "0.76", "0.93"),
     points=625,
+    certify={"w": ("1e-10", None)},
 )
 def m1_upper_small(m: Model[R], mu: R, w: R, C: R) -> Le:
     return Le(absolute(m.m1(mu, w)), C * (1 + m.zeta(w) * mu**2))
@@ -78,6 +90,7 @@ def m1_upper_small(m: Model[R], mu: R, w: R, C: R) -> Le:
     w=Weight(),
     C=Upper("C", "2.1", "2.4"),
     points=129,
+    certify={"w": ("1e-10", None)},
 )
 def m1_at_threshold(m: Model[R], w: R, C: R) -> Tends:
     zeta = m.zeta(w)
@@ -99,6 +112,7 @@ S25 = Result(
     w=_ANY_WEIGHT,
     mu=Span(ZETA_OVER_K, 1000),
     C=Upper("C", "2.2", "1.3"),
+    certify={**_BOX, "K": (None, 4)},
 )
 def m1_upper_large(m: Model[R], mu: R, w: R, K: R, C: R) -> Le:
     return Le(m.m1(mu, w), C * K * light_tail_cost(m, K) * G(m, mu, w))
@@ -109,6 +123,7 @@ def m1_upper_large(m: Model[R], mu: R, w: R, K: R, C: R) -> Le:
     w=_ANY_WEIGHT,
     mu=Span(Formula("ζ(w)/4", lambda m, w: m.zeta(w) / 4), 1000),
     C=Upper("C", "5.6", "6"),
+    certify=_BOX,
 )
 def m1_upper_from_quarter(m: Model[R], mu: R, w: R, C: R) -> Le:
     return Le(m.m1(mu, w), C * G(m, mu, w))
@@ -123,6 +138,7 @@ S26 = Result("S-26", "An upper bound on m₂", uses=("S-22", "S-40", "A48"), pag
     mu=Span(0, 1000, centre=ZETA),
     sign=BOTH_SIGNS,
     C=Upper("C", "5", "4.6"),
+    certify=_BOX,
 )
 def m2_upper(m: Model[R], mu: R, sign: R, w: R, C: R) -> Le:
     return Le(m.m2(sign * mu, w), C * G(m, sign * mu, w) / w)
@@ -133,6 +149,7 @@ def m2_upper(m: Model[R], mu: R, sign: R, w: R, C: R) -> Le:
     w=Weight(),
     C=Upper("C", "0.5", "0.5"),
     points=129,
+    certify={"w": ("1e-10", None)},
 )
 def m2_at_threshold(m: Model[R], w: R, C: R) -> Tends:
     zeta = m.zeta(w)
@@ -151,6 +168,7 @@ _FROM_M0 = Span(Upper("M₀", "2", "2"), 1000, centre=ZETA)
     w=_ANY_WEIGHT,
     mu=_FROM_M0,
     C=Lower("C₁", "0.4", "0.4"),
+    certify=_BOX,
 )
 def m1_lower(m: Model[R], mu: R, w: R, C: R) -> Le:
     return Le(C * G(m, mu, w) * T(m, mu, w), m.m1(mu, w))
@@ -171,6 +189,7 @@ S28 = Result(
     mu=_FROM_M0,
     C=Upper("C₂", "1.25", "1.25"),
     points=841,
+    certify=_BOX,
 )
 def m2_below_m1(m: Model[R], mu: R, w: R, C: R) -> Le:
     return Le(m.m2(mu, w), C * m.m1(mu, w) / w)
@@ -198,12 +217,13 @@ def _saturates(m: Model[R], mu: R, w: R, eps: R) -> Le:
         Formula("1000ζ(w)", lambda m, w: 1000 * m.zeta(w)),
     ),
     A=Upper("A", "1", "1"),
+    certify={**_BOX, "eps": ("0.01", "0.5"), "rho": ("0.5", 2)},
 )
 def m1_saturates(m: Model[R], mu: R, w: R, eps: R) -> Le:
     return _saturates(m, mu, w, eps)
 
 
-def _saturation(eps: str, factor: str, rho: str, onset: Onset) -> Claim:
+def _saturation(eps: str, factor: str, rho: str, onset: Onset, box: Box) -> Claim:
     start = Formula(f"{factor}ζ(w)", lambda m, w: m.num(factor) * m.zeta(w))
 
     @S29.claim(
@@ -211,6 +231,7 @@ def _saturation(eps: str, factor: str, rho: str, onset: Onset) -> Claim:
         w=Weight(onset),
         mu=Span(start, 2000, centre=start),
         points=441,
+        certify=box,
     )
     def m1_saturates_at(m: Model[R], mu: R, w: R) -> Le:
         return _saturates(m, mu, w, m.num(eps))
@@ -218,5 +239,5 @@ def _saturation(eps: str, factor: str, rho: str, onset: Onset) -> Claim:
     return m1_saturates_at
 
 
-_saturation("0.1", "1.5", "0.5", Onset("ω₀", "0.07", "0.05"))
-_saturation("0.01", "1.1", "0.1", Onset("ω₀", "1e-125", "1e-125"))
+_saturation("0.1", "1.5", "0.5", Onset("ω₀", "0.07", "0.05"), _BOX)
+_saturation("0.01", "1.1", "0.1", Onset("ω₀", "1e-125", "1e-125"), {"w": FAR, "mu": (None, 45)})

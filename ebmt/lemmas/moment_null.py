@@ -1,6 +1,6 @@
 """Section S-5.2: the size of m̃, with the next term of its expansion."""
 
-from ebmt.claims import Le, Level, Lower, Model, Onset, R, Result, Tends, Upper, Weight
+from ebmt.claims import FAR, Le, Level, Lower, Model, Onset, R, Result, Tends, Upper, Weight
 from ebmt.slabs import CAUCHY, LAPLACE
 
 S23 = Result(
@@ -20,6 +20,7 @@ def _ratio(m: Model[R], w: R) -> R:
     slabs=(CAUCHY,),
     w=Weight(Onset("ω₀", cauchy="1")),
     C=Upper("C", cauchy="18.5"),
+    certify={"w": FAR},
 )
 def tail_limit_cauchy(m: Model[R], w: R, C: R) -> Tends:
     return Tends(_ratio(m, w), limit=1, rate=1 / m.zeta(w) ** 4, constant=C)
@@ -30,6 +31,7 @@ def tail_limit_cauchy(m: Model[R], w: R, C: R) -> Tends:
     slabs=(LAPLACE,),
     w=Weight(Onset("ω₀", laplace="1")),
     C=Upper("C", laplace="4.3"),
+    certify={"w": FAR},
 )
 def tail_limit_laplace(m: Model[R], w: R, C: R) -> Tends:
     return Tends(_ratio(m, w), limit=1, rate=1 / m.zeta(w) ** 2, constant=C)
@@ -41,6 +43,7 @@ def tail_limit_laplace(m: Model[R], w: R, C: R) -> Tends:
     slabs=(CAUCHY,),
     w=Weight(low="1e-3000"),
     C=Upper("C", cauchy="64"),
+    certify={"w": FAR},
 )
 def next_term_cauchy(m: Model[R], w: R, C: R) -> Tends:
     zeta = m.zeta(w)
@@ -52,6 +55,7 @@ def next_term_cauchy(m: Model[R], w: R, C: R) -> Tends:
     slabs=(LAPLACE,),
     w=Weight(),
     C=Upper("C", laplace="7.7"),
+    certify={"w": FAR},
 )
 def next_term_laplace(m: Model[R], w: R, C: R) -> Tends:
     zeta, limit = m.zeta(w), (m.pi * m.Lambda) ** 2 / 6
@@ -63,12 +67,22 @@ def _order(m: Model[R], w: R) -> R:
     return zeta ** (m.slab.kappa - 1) * m.g(zeta)
 
 
-@S23.claim("c·ζ^(κ−1)·g(ζ) ≤ m̃(w)", w=Weight(Onset("ω₀", "1", "1")), c=Lower("c", "1.6", "3.2"))
+@S23.claim(
+    "c·ζ^(κ−1)·g(ζ) ≤ m̃(w)",
+    w=Weight(Onset("ω₀", "1", "1")),
+    c=Lower("c", "1.6", "3.2"),
+    certify={"w": FAR},
+)
 def order_lower(m: Model[R], w: R, c: R) -> Le:
     return Le(c * _order(m, w), m.m_tilde(w))
 
 
-@S23.claim("m̃(w) ≤ C·ζ^(κ−1)·g(ζ)", w=Weight(Onset("ω₀", "1", "1")), C=Upper("C", "4.5", "9.3"))
+@S23.claim(
+    "m̃(w) ≤ C·ζ^(κ−1)·g(ζ)",
+    w=Weight(Onset("ω₀", "1", "1")),
+    C=Upper("C", "4.5", "9.3"),
+    certify={"w": FAR},
+)
 def order_upper(m: Model[R], w: R, C: R) -> Le:
     return Le(m.m_tilde(w), C * _order(m, w))
 
@@ -80,6 +94,7 @@ def order_upper(m: Model[R], w: R, C: R) -> Le:
     w=Weight(),
     C=Lower("C", cauchy="0.5"),
     points=841,
+    certify={"w": FAR},
 )
 def above_powers_cauchy(m: Model[R], w: R, c: R, C: R) -> Le:
     return Le(C * m.sqrt(c) * w**c, m.m_tilde(w))
@@ -92,6 +107,7 @@ def above_powers_cauchy(m: Model[R], w: R, c: R, C: R) -> Le:
     w=Weight(),
     C=Lower("C", laplace="0.65"),
     points=841,
+    certify={"w": FAR},
 )
 def above_powers_laplace(m: Model[R], w: R, c: R, C: R) -> Le:
     return Le(C * m.exp(-(m.Lambda**2) / (2 * c)) * w**c, m.m_tilde(w))

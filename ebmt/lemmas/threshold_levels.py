@@ -6,6 +6,7 @@ The rows give the quasi-Cauchy onset, then the Laplace one.
 
 from ebmt.claims import (
     ALMOST_ONE,
+    FAR,
     Among,
     Le,
     Level,
@@ -40,7 +41,10 @@ for low, high, *onsets in [
     ("0.001", "0.999", "1e-230", "1e-57000"),
 ]:
     S15.claim(
-        f"χ(r(w, t)) ≤ ζ(w), for t ≥ {low}", w=Weight(Onset("ω₀", *onsets)), t=Level(low, high)
+        f"χ(r(w, t)) ≤ ζ(w), for t ≥ {low}",
+        w=Weight(Onset("ω₀", *onsets)),
+        t=Level(low, high),
+        certify={"w": FAR},
     )(chi_below_zeta)
 
 
@@ -75,6 +79,7 @@ for low, high, *onsets in [
         w=Weight(Onset("ω₀", *onsets)),
         t=Level(low, high),
         C=Upper("C", cauchy="1", laplace="1"),
+        certify={"w": FAR},
     )(xi_near_zeta)
 
 # Both ratios grow with t, so it is the upper end that sets the onset.
@@ -88,6 +93,7 @@ for high, eps, *onsets in [
         w=Weight(Onset("ω₀", *onsets)),
         t=Level(high=high),
         eps=Among(eps),
+        certify={"w": FAR},
     )(density_at_xi)
 
 for high, eps, *onsets in [
@@ -101,6 +107,7 @@ for high, eps, *onsets in [
         w=Weight(Onset("ω₀", *onsets)),
         t=Level(high=high),
         eps=Among(eps),
+        certify={"w": FAR},
     )(tail_at_chi)
 
 
@@ -137,4 +144,5 @@ for low, *onsets in [("0.01", "4e-3", "4e-4"), ("1e-9", "1e-14", "1e-56")]:
         mu=Span(0, 1000),
         sign=Among(-1, 1),
         C=Lower("C", cauchy="0.5", laplace="0.5"),
+        certify={"w": FAR, "mu": (None, 40)},
     )(passes_xi_on_its_side)

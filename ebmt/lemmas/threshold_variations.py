@@ -5,7 +5,9 @@ the quasi-Cauchy onset, then the Laplace one.
 """
 
 from ebmt.claims import (
+    FAR,
     Among,
+    Decades,
     Formula,
     Le,
     Lower,
@@ -22,6 +24,7 @@ from ebmt.model import absolute
 
 _UNMOVED = "z = 1 leaves the weight as it is"
 _ZETA = Formula("ζ(w)", lambda m, w: m.zeta(w))
+_LEAST_MEAN = Formula("ζ(w)/1000", lambda m, w: m.zeta(w) / 1000)
 _SIGNS = Among(-1, 1)
 
 
@@ -51,12 +54,24 @@ def _tail_ratio(m: Model[R], w: R, z: R) -> R:
     return m.G_bar(m.zeta(w / z)) / m.G_bar(m.zeta(w))
 
 
-@S18.claim("(S-24): g(ζ(w/z))/g(ζ(w)) ≤ 1", w=Weight(), z=Size(1, "1e100"), ties=_UNMOVED)
+@S18.claim(
+    "(S-24): g(ζ(w/z))/g(ζ(w)) ≤ 1",
+    w=Weight(),
+    z=Size(1, "1e100"),
+    ties=_UNMOVED,
+    certify={"w": FAR},
+)
 def density_falls(m: Model[R], w: R, z: R) -> Le:
     return Le(_density_ratio(m, w, z), 1)
 
 
-@S18.claim("(S-24): Ḡ(ζ(w/z))/Ḡ(ζ(w)) ≤ 1", w=Weight(), z=Size(1, "1e100"), ties=_UNMOVED)
+@S18.claim(
+    "(S-24): Ḡ(ζ(w/z))/Ḡ(ζ(w)) ≤ 1",
+    w=Weight(),
+    z=Size(1, "1e100"),
+    ties=_UNMOVED,
+    certify={"w": FAR},
+)
 def tail_falls(m: Model[R], w: R, z: R) -> Le:
     return Le(_tail_ratio(m, w, z), 1)
 
@@ -82,6 +97,7 @@ for name, function, high, eps, *onsets in [
         w=Weight(Onset("ω₀", *onsets)),
         z=Size(1, high),
         eps=Among(eps),
+        certify={"w": FAR},
     )(function)
 
 
@@ -103,11 +119,12 @@ for name, relation, d in [
         f"(S-25): T_μ(w/z)/T_μ(w) {name}, for every K ≤ 1000",
         w=Weight(),
         z=Size(1, Formula("exp(ζ(w)²)", lambda m, w: m.exp(m.zeta(w) ** 2))),
-        mu=Span(Formula("ζ(w)/1000", lambda m, w: m.zeta(w) / 1000), 1000, centre=_ZETA),
+        mu=Span(_LEAST_MEAN, 1000, centre=_ZETA),
         sign=_SIGNS,
         given=Formula("g(ζ(w/z)) ≥ g(ζ(w))/2", lambda m, w, z: _density_ratio(m, w, z) - 0.5),
         points=20000,
         d=d,
+        certify={"w": FAR, "mu": Decades(_LEAST_MEAN, 40)},
     )(relation)
 
 

@@ -7,7 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from ebmt.claims import Decades, Eq, Le, Lower, Model, Onset, R, Result, Span, Tends, Upper, Weight
+from ebmt.claims import (
+    FAR,
+    Decades,
+    Eq,
+    Le,
+    Lower,
+    Model,
+    Onset,
+    R,
+    Result,
+    Span,
+    Tends,
+    Upper,
+    Weight,
+)
 
 Cases = Iterator[tuple[dict[str, Any], Le | Eq]]
 
@@ -18,45 +32,57 @@ _BELOW_HALF = Weight("0.499999999")
 S40 = Result("S-40", "The normal tail and its inverse", page="tools/s40")
 
 
-@S40.claim("x·φ(x)/(1 + x²) ≤ Φ̄(x)", x=_POSITIVE)
+@S40.claim("x·φ(x)/(1 + x²) ≤ Φ̄(x)", x=_POSITIVE, certify={"x": (None, 40)})
 def tail_lower(m: Model[R], x: R) -> Le:
     return Le(x * m.phi(x) / (1 + x * x), m.Phi_bar(x))
 
 
-@S40.claim("Φ̄(x) ≤ φ(x)/x", x=_POSITIVE)
+@S40.claim("Φ̄(x) ≤ φ(x)/x", x=_POSITIVE, certify={"x": (None, 40)})
 def tail_upper(m: Model[R], x: R) -> Le:
     return Le(m.Phi_bar(x), m.phi(x) / x)
 
 
-@S40.claim("φ(x)/(2x) ≤ Φ̄(x) for x ≥ 1", x=_FROM_ONE)
+@S40.claim("φ(x)/(2x) ≤ Φ̄(x) for x ≥ 1", x=_FROM_ONE, certify={"x": (None, 40)})
 def tail_lower_from_one(m: Model[R], x: R) -> Le:
     return Le(m.phi(x) / (2 * x), m.Phi_bar(x))
 
 
-@S40.claim("x·Φ̄(x)/φ(x) → 1 at the rate 1/x²", x=_FROM_ONE, C=Upper("C", "1.1", "1.1"))
+@S40.claim(
+    "x·Φ̄(x)/φ(x) → 1 at the rate 1/x²",
+    x=_FROM_ONE,
+    C=Upper("C", "1.1", "1.1"),
+    certify={"x": (None, 40)},
+)
 def tail_limit(m: Model[R], x: R, C: R) -> Tends:
     return Tends(x * m.Phi_bar(x) / m.phi(x), limit=1, rate=1 / (x * x), constant=C)
 
 
-@S40.claim("√(2L − log L − log 16π)₊ ≤ Φ̄⁻¹(y), L = log(1/y)", y=_BELOW_HALF)
+@S40.claim("√(2L − log L − log 16π)₊ ≤ Φ̄⁻¹(y), L = log(1/y)", y=_BELOW_HALF, certify={"y": FAR})
 def quantile_lower(m: Model[R], y: R) -> Le:
     L = -m.log(y)
     square = m.maximum(2 * L - m.log(L) - m.log(16 * m.pi), m.num(0))
     return Le(m.sqrt(square), m.Phi_bar_inv(y))
 
 
-@S40.claim("Φ̄⁻¹(y) ≤ √(2L)", y=_BELOW_HALF)
+@S40.claim("Φ̄⁻¹(y) ≤ √(2L)", y=_BELOW_HALF, certify={"y": FAR})
 def quantile_upper(m: Model[R], y: R) -> Le:
     return Le(m.Phi_bar_inv(y), m.sqrt(-2 * m.log(y)))
 
 
-@S40.claim("Φ̄⁻¹(y) ≤ √(2L − log L)", y=Weight(Onset("y₀", "0.5", "0.5", limit="0.5")))
+@S40.claim(
+    "Φ̄⁻¹(y) ≤ √(2L − log L)", y=Weight(Onset("y₀", "0.5", "0.5", limit="0.5")), certify={"y": FAR}
+)
 def quantile_sharper_upper(m: Model[R], y: R) -> Le:
     L = -m.log(y)
     return Le(m.Phi_bar_inv(y), m.sqrt(2 * L - m.log(L)))
 
 
-@S40.claim("Φ̄⁻¹(y)/√(2L) → 1 at the rate log(L)/L", y=Weight("0.01"), C=Upper("C", "0.8", "0.8"))
+@S40.claim(
+    "Φ̄⁻¹(y)/√(2L) → 1 at the rate log(L)/L",
+    y=Weight("0.01"),
+    C=Upper("C", "0.8", "0.8"),
+    certify={"y": FAR},
+)
 def quantile_limit(m: Model[R], y: R, C: R) -> Tends:
     L = -m.log(y)
     return Tends(m.Phi_bar_inv(y) / m.sqrt(2 * L), limit=1, rate=m.log(L) / L, constant=C)
@@ -71,12 +97,23 @@ def _short_step(m: Model[R], y: R, h: R, c: R) -> Le:
     return Le(c * m.Phi_bar(y) * m.exp(-rise / 2), m.Phi_bar(y + h))
 
 
-@S41.claim("(S-47): Φ̄(y)·exp(−(x² − y²)₊/2)/4 ≤ Φ̄(x), x = y + h", y=_START, h=_STEP)
+@S41.claim(
+    "(S-47): Φ̄(y)·exp(−(x² − y²)₊/2)/4 ≤ Φ̄(x), x = y + h",
+    y=_START,
+    h=_STEP,
+    certify={"y": (-40, 40)},
+)
 def short_step(m: Model[R], y: R, h: R) -> Le:
     return _short_step(m, y, h, m.num(0.25))
 
 
-S41.claim("the same with c for 1/4", y=_START, h=_STEP, c=Lower("c", "0.75", "0.75"))(_short_step)
+S41.claim(
+    "the same with c for 1/4",
+    y=_START,
+    h=_STEP,
+    c=Lower("c", "0.75", "0.75"),
+    certify={"y": (-40, 40)},
+)(_short_step)
 
 
 S42 = Result("S-42", "Bernstein's inequality", page="tools/s42")
@@ -145,17 +182,26 @@ def area_lower_printed(m: Model[R], M: R) -> Le:
     return Le(m.exp(M) / (M * M) - 1, _area(m, M))
 
 
-@S43.claim("repaired: eᴹ/M² − e ≤ ∫₁ᴹ eᵛ/v² dv", M=_FROM_ONE, ties="both sides are 0 at M = 1")
+@S43.claim(
+    "repaired: eᴹ/M² − e ≤ ∫₁ᴹ eᵛ/v² dv",
+    M=_FROM_ONE,
+    ties="both sides are 0 at M = 1",
+    certify={"M": (None, 40)},
+)
 def area_lower(m: Model[R], M: R) -> Le:
     return Le(m.exp(M) / (M * M) - m.exp(m.num(1)), _area(m, M))
 
 
 S43.claim(
-    "the printed lower bound, for M ≥ M₀", M=Decades(Upper("M₀", "1.6", "1.6", limit="1"), 1000)
+    "the printed lower bound, for M ≥ M₀",
+    M=Decades(Upper("M₀", "1.6", "1.6", limit="1"), 1000),
+    certify={"M": (None, 40)},
 )(area_lower_printed.function)
 
 
-@S43.claim("∫₁ᴹ eᵛ/v² dv ≤ C·eᴹ/M²", M=_FROM_ONE, C=Upper("C", "2.2", "2.2"))
+@S43.claim(
+    "∫₁ᴹ eᵛ/v² dv ≤ C·eᴹ/M²", M=_FROM_ONE, C=Upper("C", "2.2", "2.2"), certify={"M": (None, 40)}
+)
 def area_upper(m: Model[R], M: R, C: R) -> Le:
     return Le(_area(m, M), C * m.exp(M) / (M * M))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ebmt.claims import (
     ALMOST_ONE,
     DEEPEST,
+    FAR,
     Among,
     Decades,
     Eq,
@@ -110,12 +111,12 @@ def l_is_the_null_share(m: Model[R], x: R, w: R) -> Eq:
     return Eq(m.l_value(x, w), (1 - w) * m.phi(x) / marginal(m, x, w))
 
 
-@S7.claim("ℓ falls with w: (1 − ℓ)/ℓ rises", x=LINE, w=INSIDE)
+@S7.claim("ℓ falls with w: (1 − ℓ)/ℓ rises", x=LINE, w=INSIDE, certify={"x": (-40, 40), "w": FAR})
 def l_falls_with_w(m: Model[R], x: R, w: R) -> Increasing:
     return Increasing(_odds_against_l(m, x, w), "w")
 
 
-@S7.claim("q falls with w: (1 − q)/q rises", x=LINE, w=INSIDE)
+@S7.claim("q falls with w: (1 − q)/q rises", x=LINE, w=INSIDE, certify={"x": (-40, 40), "w": FAR})
 def q_falls_with_w(m: Model[R], x: R, w: R) -> Increasing:
     return Increasing(_odds_against_q(m, x, w), "w")
 
@@ -134,12 +135,18 @@ S8 = Result("S-8", "log Ḡ is Lipschitz", uses=("A44", "A46"), page="values/lem
 _HAZARD = Upper("C", cauchy="0.55", laplace="0.55")
 
 
-@S8.claim("g(x)/Ḡ(x) ≤ C", x=HALF_LINE, C=_HAZARD)
+@S8.claim("g(x)/Ḡ(x) ≤ C", x=HALF_LINE, C=_HAZARD, certify={"x": (None, 40)})
 def hazard_bounded(m: Model[R], x: R, C: R) -> Le:
     return Le(m.g(x) / m.G_bar(x), C)
 
 
-@S8.claim("|log Ḡ(x + h) − log Ḡ(x)| ≤ C·h", x=HALF_LINE, h=Decades("1e-6", 1000), C=_HAZARD)
+@S8.claim(
+    "|log Ḡ(x + h) − log Ḡ(x)| ≤ C·h",
+    x=HALF_LINE,
+    h=Decades("1e-6", 1000),
+    C=_HAZARD,
+    certify={"x": (None, 40), "h": ("0.01", 40)},
+)
 def log_tail_lipschitz(m: Model[R], x: R, h: R, C: R) -> Le:
     return Le(abs(m.log(m.G_bar(x + h) / m.G_bar(x))), C * h)
 
@@ -148,7 +155,7 @@ S9 = Result("S-9", "If g/φ increases, so does Ḡ/Φ̄", uses=("A44", "A48"), p
 S9.claims += [tail_ratio_increasing, tail_ratio_starts_at_one]
 
 
-@S9.claim("g/φ ≤ Ḡ/Φ̄, which therefore tends to ∞", x=HALF_LINE)
+@S9.claim("g/φ ≤ Ḡ/Φ̄, which therefore tends to ∞", x=HALF_LINE, certify={"x": (None, 40)})
 def tail_ratio_is_larger(m: Model[R], x: R) -> Le:
     return Le(m.g(x) / m.phi(x), m.G_bar(x) / m.Phi_bar(x))
 
@@ -172,17 +179,27 @@ def q_symmetric(m: Model[R], x: R, w: R) -> Eq:
     return Eq(m.q_value(-x, w), m.q_value(x, w))
 
 
-@S10.claim("ℓ falls with x ≥ 0: (1 − ℓ)/ℓ rises", x=HALF_LINE, w=INSIDE)
+@S10.claim(
+    "ℓ falls with x ≥ 0: (1 − ℓ)/ℓ rises",
+    x=HALF_LINE,
+    w=INSIDE,
+    certify={"x": (None, 40), "w": FAR},
+)
 def l_falls_with_x(m: Model[R], x: R, w: R) -> Increasing:
     return Increasing(_odds_against_l(m, x, w), "x")
 
 
-@S10.claim("q falls with x ≥ 0: (1 − q)/q rises", x=HALF_LINE, w=INSIDE)
+@S10.claim(
+    "q falls with x ≥ 0: (1 − q)/q rises",
+    x=HALF_LINE,
+    w=INSIDE,
+    certify={"x": (None, 40), "w": FAR},
+)
 def q_falls_with_x(m: Model[R], x: R, w: R) -> Increasing:
     return Increasing(_odds_against_q(m, x, w), "x")
 
 
-@S10.claim("q(x; w) ≤ ℓ(x; w)", x=LINE, w=INSIDE)
+@S10.claim("q(x; w) ≤ ℓ(x; w)", x=LINE, w=INSIDE, certify={"x": (-40, 40), "w": FAR})
 def q_below_l(m: Model[R], x: R, w: R) -> Le:
     cross = m.phi(x) * m.G_bar(absolute(x)) - m.Phi_bar(absolute(x)) * m.g(x)
     gap = w * (1 - w) * cross / (marginal(m, x, w) * _marginal_tail(m, x, w))
@@ -220,6 +237,7 @@ def l_threshold(m: Model[R], t: R, w: R) -> Eq:
 @P3.claim(
     "(59): P₀(ℓ ≤ t) ≤ 2r·g(ξ(r))/ξ(r)",
     r=Weight(Formula("(1 − 1e-9)·(φ/g)(0)", lambda m: m.num(ALMOST_ONE) * _phi_over_g(m, 0))),
+    certify={"r": FAR},
 )
 def l_size_upper(m: Model[R], r: R) -> Le:
     xi = m.xi(r)
@@ -229,6 +247,7 @@ def l_size_upper(m: Model[R], r: R) -> Le:
 @P3.claim(
     "(60): r·g(ξ(r))/ξ(r) ≤ P₀(ℓ ≤ t) if ξ(r) ≥ 1",
     r=Weight(Formula("(φ/g)(1)", lambda m: _phi_over_g(m, 1))),
+    certify={"r": FAR},
 )
 def l_size_lower(m: Model[R], r: R) -> Le:
     xi = m.xi(r)

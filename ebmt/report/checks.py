@@ -15,7 +15,7 @@ from ebmt.claims.search import Best
 from ebmt.claims.witnesses import Onset
 from ebmt.fast.model import FastModel
 from ebmt.fast.wide import Wide
-from ebmt.report.runs import BACKENDS, SEARCH, jobs, run
+from ebmt.report.runs import BACKENDS, SEARCH, has_certificate, jobs, run
 from ebmt.report.tables import Cell, Table, margin_text, number, point_text
 from ebmt.slabs import Slab
 
@@ -147,6 +147,8 @@ def check(result: Result | str, backend: str = "fast") -> Report:
     result : str or Result
         An ID of the paper, such as "S-11", or a declaration of your own.
     backend : {"fast", "reference", "certified"}
+        "certified" proves each claim on its `certify` box. Without one, a claim of your own is
+        attempted on its whole domain, and a claim of the paper is sampled or simulated as usual.
 
     Returns
     -------
@@ -158,9 +160,12 @@ def check(result: Result | str, backend: str = "fast") -> Report:
 def verify(result: Result | str) -> Report:
     """Gather all the evidence on a result, and raise unless every claim ends as expected.
 
+    A claim's certificates, if it has any, follow its sampled verdicts.
     The book's pages call this, so a claim that stops holding stops the build.
     """
-    report = check(result)
+    (found,) = _results([result])
+    proofs = [j for j in jobs(found, "certified") if has_certificate(found, found.claims[j.claim])]
+    report = Report(found, run([sorted(jobs(found, "fast") + proofs, key=lambda j: j.claim)])[0])
     if not report.ok:
         raise AssertionError(f"a claim did not end as expected\n{report!r}")
     return report

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from tqdm import tqdm
 
 from ebmt import lemmas
-from ebmt.claims import Result
+from ebmt.claims import Claim, Result
 from ebmt.claims.judge import judge, models
 from ebmt.claims.search import search
 from ebmt.slabs import Slab
@@ -36,6 +36,10 @@ def _compute(job: Job) -> Any:
     if job.task == SEARCH:
         witnesses = claim.witnesses if claim.expected == "holds" else []
         return [search(claim, job.slab, witness) for witness in witnesses]
+    if job.task == "certified":
+        from ebmt.claims.prover import prove  # loads flint
+
+        return prove(claim, job.slab)
     return judge(claim, models(job.slab), job.task)
 
 
@@ -53,9 +57,26 @@ def _run(job: Job) -> Any:
     return pickle.loads(path.read_bytes())
 
 
+def _is_the_papers(result: Result) -> bool:
+    return lemmas.results().get(result.id) is result
+
+
+def has_certificate(result: Result, claim: Claim) -> bool:
+    """Whether a claim has a box to prove, or is one of the paper's and fails at a stated point."""
+    refuted = claim.counter_example is not None and not claim.settings
+    return claim.certify is not None or (refuted and _is_the_papers(result))
+
+
 def jobs(result: Result, task: str) -> list[Job]:
-    handle = result.id if lemmas.results().get(result.id) is result else result
-    return [Job(handle, i, slab, task) for i, c in enumerate(result.claims) for slab in c.slabs]
+    """List a result's jobs. A claim that is not for the prover keeps its usual evidence."""
+    handle = result.id if _is_the_papers(result) else result
+
+    def task_for(claim: Claim) -> str:
+        attempted = has_certificate(result, claim) or not (claim.settings or _is_the_papers(result))
+        return "fast" if task == "certified" and not attempted else task
+
+    claims = enumerate(result.claims)
+    return [Job(handle, i, slab, task_for(claim)) for i, claim in claims for slab in claim.slabs]
 
 
 def run(groups: Sequence[Sequence[Job]], workers: int = 1) -> list[list[Any]]:
