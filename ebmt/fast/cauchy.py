@@ -2,7 +2,7 @@
 
 import math
 
-from ebmt.fast.jit import kernel
+from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import LOG_PHI_0, PHI_0, SQRT_2PI, mills, mills_pair
 
 
@@ -52,7 +52,7 @@ def log_tail_ratio(x: float) -> float:
     return h + math.log(small + (1 - small) / (x * mills(x)))
 
 
-@kernel
+@inlined
 def minus_ratio(x: float) -> float:
     """Return (g₋/φ)(x), from the Laplace transform of Φ̄. It cancels below x = 1/2."""
     r, fall = mills_pair(x)

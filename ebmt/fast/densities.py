@@ -115,7 +115,7 @@ def log_G_bar(p: Table, x: float) -> float:
     return upper if x >= 0 else math.log1p(-math.exp(upper))
 
 
-@kernel
+@inlined
 def minus_ratio(p: Table, x: float) -> float:
     """Return (g₋/φ)(|x|), the slab's mass on the wrong side of 0."""
     x = abs(x)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ebmt.fast import densities, moments, shares, thresholds, values, weights
 from ebmt.fast.arrays import Kernel, apply
+from ebmt.fast.panels import along_x, tabulated
 from ebmt.fast.table import table
 from ebmt.fast.wide import Wide
 from ebmt.slabs import CAUCHY, Slab
@@ -42,13 +43,17 @@ def _real(name: str, value: ArrayLike) -> np.ndarray:
 
 
 def _of_x(kernel: Kernel, x: ArrayLike, slab: Slab) -> Floats:
-    return apply(kernel, table(slab), _real("x", x))[()]
+    return along_x(kernel, table(slab), _real("x", x))[()]
+
+
+def _from_log(kernel: Kernel, x: ArrayLike, slab: Slab) -> Floats:
+    return tabulated(lambda x: np.exp(apply(kernel, table(slab), x)), _real("x", x))[()]
 
 
 @_quiet
 def _log_value(kernel: Kernel, x: ArrayLike, w: ArrayLike, slab: Slab) -> Floats:
     w = _within("w", w, "[0, 1]")
-    return apply(kernel, table(slab), _real("x", x), np.log(w) - np.log1p(-w))[()]
+    return along_x(kernel, table(slab), _real("x", x), np.log(w) - np.log1p(-w))[()]
 
 
 def _value(fill: Kernel, kernel: Kernel, x: ArrayLike, w: ArrayLike, slab: Slab) -> Floats:
@@ -102,22 +107,22 @@ def gamma(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     >>> ebmt.gamma([0, 2], ebmt.Laplace(0.5)).round(6)
     array([0.25   , 0.09197])
     """
-    return np.exp(log_gamma(x, slab))
+    return _from_log(densities.log_gamma, x, slab)
 
 
 def g(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     """The density g = γ⋆φ of an observation whose mean is drawn from the slab."""
-    return np.exp(log_g(x, slab))
+    return _from_log(densities.log_g, x, slab)
 
 
 def G_bar(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     """The upper tail Ḡ(x) of g, for any real x."""
-    return np.exp(log_G_bar(x, slab))
+    return _from_log(densities.log_G_bar, x, slab)
 
 
 def g_minus(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     """The part g₋(x) of g(x) that comes from negative means."""
-    return np.exp(log_g_minus(x, slab))
+    return _from_log(densities.log_g_minus, x, slab)
 
 
 def beta(x: ArrayLike, slab: Slab = CAUCHY) -> Floats:
@@ -173,7 +178,7 @@ def m_value(x: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
 
     The arguments are those of :func:`l_value`.
     """
-    return apply(shares.m_value, table(slab), _real("x", x), _within("w", w, "[0, 1]"))[()]
+    return _value(shares.fill_m_values, shares.m_value, x, w, slab)
 
 
 def r(w: ArrayLike, t: ArrayLike) -> Floats:

@@ -5,7 +5,7 @@ g/φ = (a/2)(R(a − x) + R(a + x)) and (Ḡ − Φ̄)/φ = (R(a − x) − R(a 
 
 import math
 
-from ebmt.fast.jit import kernel
+from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import LOG_PHI_0, SQRT_2PI, log_phi, mills, mills_pair, softplus
 
 # This far below a, g is so close to φ that R's leading term 1/y is taken out by hand.
@@ -76,7 +76,7 @@ def log_tail_ratio(a: float, x: float) -> float:
     return softplus(0.5 * (x - a) ** 2 + math.log(scaled)) if x > a else math.log1p(scaled)
 
 
-@kernel
+@inlined
 def minus_ratio(a: float, x: float) -> float:
     """Return (g₋/φ)(x) for x ≥ 0."""
     return 0.5 * a * mills(a + x)

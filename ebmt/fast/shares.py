@@ -1,4 +1,4 @@
-"""The ℓ- and q-values themselves, not their logarithms: the bulk needs no exponential."""
+"""The ℓ-, q- and m-values themselves, not their logarithms: the bulk needs no exponential."""
 
 import math
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ebmt.fast import values
-from ebmt.fast.densities import bulk_excess, bulk_growth, log_ratio, log_tail_ratio
+from ebmt.fast.densities import bulk_excess, bulk_growth, log_ratio, log_tail_ratio, minus_ratio
 from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import mills_fraction, softplus
 from ebmt.fast.picking import positions
@@ -43,6 +43,12 @@ def _bulk_q(p: Table, x: float, w: float) -> float:
     return (1 - w) / (1 + w * (bulk_excess(p, x) * bottom / top))
 
 
+@inlined
+def _bulk_m(p: Table, x: float, w: float) -> float:
+    x = _coarse(x)
+    return ((1 - w) + w * minus_ratio(p, x)) / ((1 - w) + w * (p.ratio_0 + bulk_growth(p, x)))
+
+
 @kernel
 def _null_share(w: float, log_evidence: float) -> float:
     if log_evidence > 700:
@@ -65,6 +71,8 @@ def q_value(p: Table, x: float, w: float) -> float:
 @kernel
 def m_value(p: Table, x: float, w: float) -> float:
     """Return m(x; w)."""
+    if abs(_coarse(x)) <= BULK:
+        return _bulk_m(p, x, w)
     return math.exp(values.log_m_value(p, _coarse(x) if abs(x) < 4 else x, log_odds(w)))
 
 
@@ -84,6 +92,15 @@ def fill_q_values(p: Table, x: np.ndarray, w: float, out: np.ndarray) -> None:
         out[i] = _bulk_q(p, abs(x[i]), w)
     for i in positions(x, BULK, math.inf):
         out[i] = q_value(p, x[i], w)
+
+
+@kernel
+def fill_m_values(p: Table, x: np.ndarray, w: float, out: np.ndarray) -> None:
+    """Write the m-values, as `fill_l_values` does."""
+    for i in range(len(x)):
+        out[i] = _bulk_m(p, x[i], w)
+    for i in positions(x, BULK, math.inf):
+        out[i] = m_value(p, x[i], w)
 
 
 def at_one_weight(fill: Callable[..., None], p: Table, x: np.ndarray, w: float) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ebmt.fast import posterior, shares
-from ebmt.fast.functions import log_l_value, log_q_value, m_value
+from ebmt.fast.functions import log_l_value, log_q_value
 from ebmt.fast.table import Table
 from ebmt.fitting import decisions, diagnostics, rules
 from ebmt.fitting.inputs import number
@@ -91,12 +91,12 @@ class Fit:
     @property
     def m_values(self) -> Any:
         """The m-values, the smaller of the posterior probabilities of θ ≥ 0 and of θ ≤ 0."""
-        return self._lazy("m_values", lambda: self._each(m_value))
+        return self._lazy("m_values", lambda: self._share(shares.fill_m_values))
 
     @property
     def lfsr(self) -> Any:
         """The local false sign rates, the chances that θ lacks the sign of x. As `m_values`."""
-        return self._lazy("m_values", lambda: self._each(m_value), "lfsr")
+        return self._lazy("m_values", lambda: self._share(shares.fill_m_values), "lfsr")
 
     @property
     def log_l_values(self) -> Any:
@@ -303,5 +303,6 @@ class Fit:
 
     def _estimate(self, function: Callable[..., np.ndarray]) -> np.ndarray:
         values = self._each(function)
-        values *= self._unit
+        if np.ndim(self._unit) or self._unit != 1:
+            values *= self._unit
         return values

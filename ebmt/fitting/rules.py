@@ -1,6 +1,6 @@
 """The procedures. Each rejects the k largest |z|. Every function can be called from a kernel.
 
-`count` gives k, and `cut` turns it into a cut-off on |z|. They see the data through:
+`count` gives k, and `cut_between` turns it into a cut-off on |z|. They see the data through:
 
 top
     The largest |z|, in decreasing order, as a contiguous float64 array.
@@ -258,12 +258,3 @@ def cut_between(
         return math.nan
     x = _nominal_cut(p, method, level, w, n, large_p, max(k, 1.0), 0.0)
     return min(max(x, np.nextafter(spared, math.inf)), rejected)
-
-
-@kernel
-def cut(
-    p: Table, method: int, level: float, w: float, n: float, large_p: float, top: np.ndarray, k: int
-) -> float:
-    """Return the cut-off, given the k that `count` found: exactly k of the |z| reach it."""
-    rejected, spared = top[k - 1] if k > 0 else math.inf, top[k] if k < len(top) else -1.0
-    return cut_between(p, method, level, w, n, large_p, float(k), rejected, spared)

@@ -5,7 +5,6 @@ and the sums of two samples add up. The tail is kept as values, with optional mu
 
     sums = np.zeros(POWERS)
     add_bulk(sums, z)                      # skips the tail and NaN; sums[0] counts the bulk
-    add_counts(sums, centres, counts)      # the same for binned data
     w = weight(p, sums, tail, ONCE, 1 / n)  # or an array of multiplicities in place of ONCE
 
 On the bulk, β(z, w) is a polynomial in z² to rounding error, for every w in [0, 1]: its poles
@@ -97,17 +96,6 @@ def add_tail(panels: np.ndarray, top: np.ndarray) -> None:
         if j < PANELS:
             for first in range(start, stop, _RUN):
                 _add_run(panels[j], top[first : min(first + _RUN, stop)], float(j))
-
-
-@kernel
-def add_counts(sums: np.ndarray, z: np.ndarray, counts: np.ndarray) -> None:
-    """Add to `sums` each z[i] that lies in the bulk, counts[i] times. A count may be negative."""
-    for i in range(len(z)):
-        if abs(z[i]) <= BULK:
-            y, term = _SCALE * z[i] * z[i] - 1, float(counts[i])
-            for k in range(POWERS):
-                sums[k] += term
-                term *= y
 
 
 @inlined

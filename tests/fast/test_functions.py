@@ -84,3 +84,14 @@ def test_import_is_light():
     code = f"import sys, ebmt; print({heavy} & set(sys.modules)); print(ebmt.reference.r(0.5, 0.5))"
     out = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert out.stdout.split() == ["set()", "1.0"]
+
+
+@pytest.mark.parametrize("slab", [ebmt.QuasiCauchy(), *map(ebmt.Laplace, [1e-9, 0.5, 40])], ids=str)
+@pytest.mark.parametrize(
+    "name", ["gamma", "g", "G_bar", "g_minus", "beta", "log_ratio", "log_G_bar", "log_q_value"]
+)
+def test_a_long_array_gets_the_values_of_short_ones(name, slab):
+    x = np.r_[np.random.default_rng(0).normal(0, 6, 99_995), 0, 1e-300, 12, -np.inf, 1e300]
+    settings = (0.01, slab) if "value" in name else (slab,)
+    short = [getattr(ebmt, name)(part, *settings) for part in x.reshape(100, -1)]
+    np.testing.assert_allclose(getattr(ebmt, name)(x, *settings), np.concatenate(short), 2e-13)

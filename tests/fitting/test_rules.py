@@ -123,7 +123,7 @@ def test_a_short_list_gives_the_answer_or_asks_for_more(method, share):
     setting = table(CAUCHY), method, 0.1, ebmt.fit(z).w, n, float(np.sum(top < rules.MEDIAN))
     k = rules.count(*setting, top, 0.0, n)
     assert k == ebmt.fit(z).reject(0.1, rules.METHODS[method]).sum()
-    assert np.sum(top >= rules.cut(*setting, top, k)) == k
+    assert np.sum(top >= ebmt.fit(z).threshold(0.1, rules.METHODS[method])) == k
     for floor in np.linspace(0.1, 7, 70):
         found = rules.count(*setting, top[top > floor], floor, n)
         assert found in (k, rules.MORE)

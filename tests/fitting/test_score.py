@@ -72,7 +72,7 @@ def test_the_pseudo_observations_have_the_score_of_any_point_of_the_bulk(slab, w
 def test_counts_stand_for_repeated_values():
     z, counts = np.array([0.1, -1.0, 2.9, 4.0, 6.0]), np.array([900, 500, 4, 3, 2])
     sums = np.zeros(score.POWERS)
-    score.add_counts(sums, z, counts)
+    score.add_bulk(sums, np.repeat(z, counts))
     w = score.weight(table(ebmt.QuasiCauchy()), sums, z[3:], counts[3:] * 1.0, 0.0)
     assert w == pytest.approx(plain_weight(np.repeat(z, counts), ebmt.QuasiCauchy()), rel=1e-13)
 
@@ -81,7 +81,8 @@ def test_counts_stand_for_repeated_values():
 def test_a_huge_n_keeps_a_tiny_weight_exact(n):
     # With β = −1/2 for n zeros and β = ∞ for 7 values, the root is 14/(n + 7).
     sums = np.zeros(score.POWERS)
-    score.add_counts(sums, np.zeros(1), np.array([n]))
+    score.add_bulk(sums, np.zeros(1))
+    sums *= n
     w = score.weight(table(ebmt.QuasiCauchy()), sums, np.full(7, np.inf), score.ONCE, 1 / n)
     assert w == pytest.approx(14 / (n + 7), rel=1e-13, abs=0)
 
