@@ -93,14 +93,14 @@ def q_rule_exact(slab: Slab) -> Iterator[tuple[dict[str, float], Eq]]:
 
 
 @P1.cases(
-    "BFDR of the ℓ rule ≤ BFDR of the q rule, by exact sums",
+    "P(some ℓ ≤ α) ≤ P(some q ≤ α), by exact sums",
     _EXACT,
     evidence="sampled",
-    ties="both rules reject everything",
+    ties="both rules reject everything, or something all but surely",
 )
 def rules_in_order(slab: Slab) -> Iterator[tuple[dict[str, float], Le]]:
-    for case, (l_rule, _), (q_rule, _) in _sums(slab):
-        yield case, Le(l_rule, q_rule)
+    for case, (_, l_some), (_, q_some) in _sums(slab):
+        yield case, Le(l_some, q_some)
 
 
 def _from_slab(slab: Slab, random: np.random.Generator, size: int) -> np.ndarray:

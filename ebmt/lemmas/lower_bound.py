@@ -13,6 +13,7 @@ import numpy as np
 from ebmt.claims import (
     ALMOST_ONE,
     LARGEST,
+    Eq,
     Estimate,
     Formula,
     FromN,
@@ -135,6 +136,16 @@ def best_pair_seldom_gains(seed: int) -> Cases:
         # A gain of exactly ε counts, whichever way it was rounded.
         one_sign = Estimate.proportion((gains > eps - 1e-12).sum(), len(gains)) + _TOO_FEW
         yield {"n": n, "s": s, "eps": eps}, Le(2 * one_sign, 3 * math.exp(-s * eps / 6))
+
+
+@S32.claim(
+    "(S-39): s/ε + s nulls are expected beyond a(n, ε) + δ on each side",
+    eps=Level(),
+    rho=Size(Formula("3 + 2/ε", lambda eps: 3 + 2 / eps), "1e300"),
+)
+def cut_is_placed(m: Model[R], rho: R, eps: R) -> Eq:
+    cut = weak_size(m, rho, eps) + m.Phi_bar_inv(eps / 4)
+    return Eq((rho - 1) * m.Phi_bar(cut), 1 / eps + 1)
 
 
 S33 = Result(

@@ -36,7 +36,12 @@ def light_tail_cost(m: Model[R], K: R) -> R:
     return m.exp((2 - m.slab.kappa) * m.Lambda**2 * K / 4)
 
 
-S24 = Result("S-24", "Upper bounds on m₁", uses=("S-20", "S-40", "A44", "A45"), page="moments/s24")
+S24 = Result(
+    "S-24",
+    "Upper bounds on m₁",
+    uses=("S-20", "S-21", "S-40", "A44", "A45", "A47"),
+    page="moments/s24",
+)
 
 
 @S24.claim(
@@ -101,7 +106,7 @@ S25 = Result(
     "S-25",
     "An upper bound on m₁ for signals of the order of ζ",
     label="Corollary S-25",
-    uses=("S-24",),
+    uses=("S-21", "S-24"),
     page="moments/s25",
 )
 

@@ -32,7 +32,7 @@ def _term(m: Model[R], mu: R, w: R) -> R:
 S30 = Result(
     "S-30",
     "Small signals hardly count",
-    uses=("S-14", "S-23", "S-24", "S-40", "A50"),
+    uses=("S-14", "S-21", "S-23", "S-24", "S-40", "A50"),
     page="moments/s30",
 )
 

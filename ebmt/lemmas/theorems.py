@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ebmt.claims import LARGEST, Estimate, Le, Level, Model, R, Result, Size, Tends, Upper
+from ebmt.claims import LARGEST, Estimate, Formula, Le, Level, Model, R, Result, Size, Tends, Upper
 from ebmt.fast.table import table
 from ebmt.fitting.rules import omega
+from ebmt.model import absolute
 from ebmt.simulation import simulate
 from ebmt.slabs import PAPER_SLABS, Slab
 
@@ -119,6 +120,16 @@ def l_value_fdr(slab: Slab, seed: int, C: float) -> Cases:
         yield case, Tends(row.FDR, limit=0, rate=slow_rate(row.n, slab), constant=C)
 
 
+# One dense setting at n = 1000 sets the constant above.
+@T1.cases(
+    "EBayesL: the same from n = 1e7",
+    f"{_ANY_TEXT}, t from 0.01 to 0.75; only n ≥ 1e7 is judged",
+    C=Upper("C", cauchy="1.05", laplace="0.45"),
+)
+def l_value_fdr_for_large_n(slab: Slab, seed: int, C: float) -> Cases:
+    return (pair for pair in l_value_fdr.function(slab, seed, C) if pair[0]["n"] >= 1e7)
+
+
 T2 = Result(
     "T2",
     "The FDR of EBayesq is of the order of the level",
@@ -145,22 +156,42 @@ _q_value_bound(0.75, Upper("C", cauchy="4.5", laplace="4.5"))
 _q_value_bound(0.2, Upper("C", cauchy="1.2", laplace="1.2"))
 
 
-@T2.cases(
-    "EBayesq.0: FDR ≤ C·t in the limit",
-    f"{_ANY_TEXT}, t from 0.01 to 0.75; only n ≥ 1e7 is judged",
-    C=Upper("C", cauchy="3", laplace="4"),
-)
-def truncated_fdr(slab: Slab, seed: int, C: float) -> Cases:
-    for case, row in cells(sparse_study(seed), slab, "EBayesq.0"):
-        if row.n >= 1e7:
-            yield case, Le(row.FDR, C * row.level)
+def _truncated_bound(lowest: float, C: Upper) -> None:
+    @T2.cases(
+        f"EBayesq.0: FDR ≤ C·t in the limit, for t ≥ {lowest}",
+        f"{_ANY_TEXT}, t from {lowest} to 0.75; only n ≥ 1e7 is judged",
+        C=C,
+    )
+    def truncated_fdr(slab: Slab, seed: int, C: float) -> Cases:
+        for case, row in cells(sparse_study(seed), slab, "EBayesq.0"):
+            if row.n >= 1e7 and row.level >= lowest:
+                yield case, Le(row.FDR, C * row.level)
+
+
+# At t = 0.01 the Monte Carlo error sets the constant, so the higher levels have their own.
+_truncated_bound(0.01, Upper("C", cauchy="3", laplace="4"))
+_truncated_bound(0.05, Upper("C", cauchy="1.45", laplace="1.5"))
 
 
 T3 = Result(
     "T3",
     "With strong signals the FDR of EBayesq tends to the level",
     label="Theorem 3",
-    uses=("P3", "S-1", "S-2", "S-4", "S-7", "S-14", "S-15", "S-16", "S-21", "S-23", "S-29", "S-42"),
+    uses=(
+        "P3",
+        "S-1",
+        "S-2",
+        "S-4",
+        "S-5",
+        "S-7",
+        "S-14",
+        "S-15",
+        "S-16",
+        "S-21",
+        "S-23",
+        "S-29",
+        "S-42",
+    ),
     page="fdr/t3",
 )
 
@@ -203,16 +234,17 @@ def at_the_largest_n(slab: Slab, seed: int, delta: float) -> Cases:
 
 
 @T3.claim(
-    "the proof's ratio EV/(EV + s) at w* → t at the same rate",
-    t=Level("0.001", "0.75"),
-    n_per_s=Size("100", LARGEST),
-    C=Upper("C", cauchy="0.3", laplace="0.17"),
-    points=200,
+    "the proof's ratio EV/(EV + s) at w* → t at that rate times t(1 − t)(1 + |log(t/(1 − t))|)",
+    t=Level(),
+    n_per_s=Size(Formula("100/(1 − t)", lambda t: 100 / (1 - t)), LARGEST),
+    C=Upper("C", cauchy="0.9", laplace="0.5"),
+    points=400,
 )
 def expected_ratio(m: Model[R], t: R, n_per_s: R, C: R) -> Tends:
     w, depth = m.w_star(n_per_s, m.num(1)), m.log(n_per_s)
     false_per_signal = (n_per_s - 1) * 2 * m.Phi_bar(m.chi(m.r(w, t)))
     rate = m.log(depth) / m.sqrt(depth) ** m.slab.kappa
+    rate *= t * (1 - t) * (1 + absolute(m.log(t / (1 - t))))
     return Tends(false_per_signal / (false_per_signal + 1), limit=t, rate=rate, constant=C)
 
 
