@@ -1,6 +1,7 @@
 """The paper's functions for users: checked arguments in, NumPy values out."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ebmt.fast import densities, moments, shares, thresholds, values, weights
 from ebmt.fast.arrays import Kernel, apply
-from ebmt.fast.panels import along_x, tabulated
+from ebmt.fast.panels import along_depth, along_x, tabulated
 from ebmt.fast.table import table
 from ebmt.fast.wide import Wide
 from ebmt.slabs import CAUCHY, Slab
@@ -198,17 +199,18 @@ def xi(u: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     4.6028 0.0500
     """
     p = table(slab)
-    return apply(thresholds.xi, p, _within("u", u, f"(0, {p['top'][0]}]"))[()]
+    u = _within("u", u, f"(0, {p['top'][0]}]")
+    return along_depth(thresholds.xi_from_log, slab, u, partial(apply, thresholds.xi, p))[()]
 
 
 def zeta(w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     """ζ(w), the positive x with β(x) = 1/w, for w in (0, 1]."""
-    return apply(thresholds.zeta_from_log, table(slab), _log_weight(w, "(0, 1]"))[()]
+    return along_depth(thresholds.zeta_from_log, slab, _within("w", w, "(0, 1]"))[()]
 
 
 def chi(u: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     """χ(u), the inverse of Φ̄/Ḡ on (0, 1]. A q-value is at most t beyond χ(r(w, t))."""
-    return apply(thresholds.chi_from_log, table(slab), np.log(_within("u", u, "(0, 1]")))[()]
+    return along_depth(thresholds.chi_from_log, slab, _within("u", u, "(0, 1]"))[()]
 
 
 def xi_from_log(log_u: ArrayLike, slab: Slab = CAUCHY) -> Floats:

@@ -7,18 +7,19 @@ import math
 
 import numpy as np
 
-from ebmt.fast.densities import log_excess, log_ratio, log_tail_ratio, slope
+from ebmt.fast.densities import bulk_growth, log_excess, log_ratio, log_tail_ratio, slope
 from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import log_phi, mills, softplus
-from ebmt.fast.table import LAPLACE, Table
+from ebmt.fast.table import BULK, LAPLACE, Table
 from ebmt.fast.thresholds import chi_from_log, zeta_from_log
 
 Scaled = tuple[float, float]
+Prior = tuple[float, float, float]  # log w, w and 1 − w
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(16)
 _SMOOTH = 2.5  # a panel this wide resolves a Gaussian
 _COARSE = 1e3  # past here the rounding of x shows in g/φ; only a very steep slab gets there
-_DEPTH = 72.0  # a Gaussian is cut where its x² has grown by this much: at 2e-16 of its height
+_DEPTH = 62.0  # a Gaussian is cut where its x² has grown by this much: at 3e-14 of its height
 
 # The integrands, on x ≥ 0.
 _NULL = 0  # wβ·β(x, w)·2φ(x)
@@ -36,32 +37,39 @@ def _add(s: Scaled, t: Scaled) -> Scaled:
 
 
 @inlined
-def _integrand(p: Table, which: int, x: float, mu: float, log_w: float, null: float) -> Scaled:
-    """Return one of the integrands at x. `null` is 1 − w."""
-    past = x
-    if which == _LOCAL:
-        x += mu  # it comes as a distance from χ, which keeps its digits when χ is large
-    log_r = log_ratio(p, x)
-    if which == _LOCAL and x > _COARSE:
-        log_r += (past - (x - mu)) * slope(p, x)
+def _terms(p: Table, x: float, nudge: float, prior: Prior) -> tuple[Scaled, Scaled]:
+    """Return β and 1/(1 + wβ) at x + nudge, where the nudge is below the rounding of x."""
+    log_w, w, null = prior
+    if x <= BULK:
+        growth = bulk_growth(p, x)
+        beta, inverse = p.beta_0 + growth, 1 / (null + w * (p.ratio_0 + growth))
+        return (beta, 0.0), (inverse, 0.0)
+    log_r = log_ratio(p, x) + (nudge * slope(p, x) if x > _COARSE else 0.0)
+    if log_r < 100:
+        ratio = math.exp(log_r)
+        beta = ratio - 1 if log_r > 0.5 else math.expm1(log_r)
+        return (beta, 0.0), (1 / (null + w * ratio), 0.0)
     z = log_w + log_r
-    small = math.exp(-abs(z)) if abs(z) < 40 or null < 0.5 else 0.0
-    # (g/φ)/(1 + wβ), and β/(g/φ).
-    factor, exponent = (1 / (null + small), log_r) if z < 0 else (1 / (null * small + 1), -log_w)
+    small = math.exp(-abs(z))
+    return (1.0, log_r), ((1 / (null + small), 0.0) if z < 0 else (1 / (null * small + 1), -z))
+
+
+@inlined
+def _integrand(p: Table, which: int, x: float, mu: float, prior: Prior) -> Scaled:
+    """Return one of the integrands at x."""
     if which == _LOCAL:
-        return null * factor, exponent - log_r - past * (mu + 0.5 * past)
-    if log_r < -1:
-        # Moving g/φ out of the exponent keeps the factor in range under a very flat slab.
-        share, exponent, log_r = math.expm1(log_r), exponent - log_r, 0.0
-    else:
-        share = -math.expm1(-log_r) if log_r < 40 else 1.0
-    factor *= share
+        # Here x comes as a distance from χ, which keeps its digits when χ is large.
+        _, inverse = _terms(p, mu + x, x - ((mu + x) - mu), prior)
+        return prior[2] * inverse[0], inverse[1] - x * (mu + 0.5 * x)
+    beta, inverse = _terms(p, x, 0.0, prior)
+    # Beyond ζ the two exponents add up to −log w, which is known more exactly.
+    factor, exponent = beta[0] * inverse[0], -prior[0] if inverse[1] else beta[1]
     if which == _NULL:
-        return 2 * factor * share, exponent + log_w + log_r + log_phi(x)
+        return 2 * factor * beta[0], exponent + prior[0] + beta[1] + log_phi(x)
     if which == _SHIFT and mu * x < 40:
         log_cosh = math.log1p(2 * math.sinh(0.5 * mu * x) ** 2)
         return 2 * factor * math.expm1(log_cosh - 0.5 * mu * mu), exponent + log_phi(x)
-    mirror = 1 + math.exp(-2 * mu * x) if mu * x < 20 else 1.0
+    mirror = 1 + math.exp(-2 * mu * x) if mu * x < 17 else 1.0
     if which == _SECOND:
         return factor * factor * mirror, 2 * exponent + log_phi(x - mu)
     return factor * mirror, exponent + log_phi(x - mu)
@@ -84,6 +92,7 @@ def _integrate(
     p: Table, which: int, mu: float, log_w: float, zeta: float, start: float, end: float
 ) -> Scaled:
     null = -math.expm1(log_w)
+    prior = log_w, math.exp(log_w), null
     total = (0.0, -math.inf)
     x = start
     while x < end:
@@ -96,7 +105,7 @@ def _integrate(
         half = 0.5 * (after - x)
         for k in range(len(_NODES)):
             node = (x - start) + half * (1 + _NODES[k])
-            factor, exponent = _integrand(p, which, node, mu, log_w, null)
+            factor, exponent = _integrand(p, which, node, mu, prior)
             total = _add(total, (factor * half * _WEIGHTS[k], exponent))
         x = after
     return total if end >= start else (math.nan, 0.0)
@@ -108,7 +117,7 @@ def m_tilde(p: Table, log_w: float) -> Scaled:
     if log_w == -math.inf:
         return 0.0, 0.0
     zeta = zeta_from_log(p, log_w)
-    end = zeta + min(36 / slope(p, zeta), math.sqrt(_DEPTH))
+    end = zeta + min(30 / slope(p, zeta), math.sqrt(_DEPTH))
     return _add(_integrate(p, _NULL, 0.0, log_w, zeta, 0.0, end), (2.0, log_excess(p, end)))
 
 

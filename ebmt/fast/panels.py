@@ -1,4 +1,4 @@
-"""A function of x alone, on very many points.
+"""A function of one variable, on very many points.
 
 On a short panel a polynomial matches an analytic function to rounding error, and is some ten times
 quicker. That is checked panel by panel, in relative terms. Where it fails, as near a zero or a
@@ -6,6 +6,7 @@ kink, and beyond the panels, the function itself is called.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,12 +14,17 @@ from numpy.typing import ArrayLike
 from ebmt.fast.arrays import Kernel, apply
 from ebmt.fast.densities import series
 from ebmt.fast.jit import kernel
-from ebmt.fast.table import Table
+from ebmt.fast.table import Table, table
 from ebmt.fast.threads import by_block
+from ebmt.slabs import Slab
+
+Function = Callable[[np.ndarray], np.ndarray]
+Panels = tuple[np.ndarray, float, float]
 
 _EDGE, _PER_UNIT, _TERMS = 12, 32, 8  # panels cover |x| < _EDGE
 _ENDS = np.arange(-_EDGE * _PER_UNIT, _EDGE * _PER_UNIT + 1) / _PER_UNIT
 _MANY = 4 * _TERMS * len(_ENDS)  # points, from which the panels repay their cost
+_FEW = 2000  # the same for panels that are kept
 
 # Chebyshev nodes on a panel, as offsets from its middle in panel widths.
 _NODES = 0.5 * np.cos(np.pi * (np.arange(_TERMS) + 0.5) / _TERMS)
@@ -27,7 +33,7 @@ _TO_POWERS = np.linalg.inv(np.vander(_NODES, increasing=True))
 
 
 @kernel
-def _interpolate(values: np.ndarray) -> tuple[np.ndarray, float, float]:
+def _interpolate(values: np.ndarray) -> Panels:
     """Return each panel's coefficients (NaN if it has none), and an interval where all is 0."""
     coefficients = np.empty((len(_ENDS) - 1, _TERMS))
     low, high = np.inf, -np.inf
@@ -48,7 +54,7 @@ def _interpolate(values: np.ndarray) -> tuple[np.ndarray, float, float]:
 
 
 @kernel
-def _fill(panels: tuple[np.ndarray, float, float], x: np.ndarray, out: np.ndarray) -> np.ndarray:
+def _fill(panels: Panels, x: np.ndarray, out: np.ndarray) -> np.ndarray:
     """Write what the panels give, and return the positions that they leave open."""
     coefficients, low, high = panels
     rest, count = np.empty(len(x), np.int32), 0
@@ -66,25 +72,46 @@ def _fill(panels: tuple[np.ndarray, float, float], x: np.ndarray, out: np.ndarra
     return rest[:count]
 
 
-def tabulated(f: Callable[[np.ndarray], np.ndarray], x: np.ndarray) -> np.ndarray:
-    """Return f(x), for an elementwise f that is analytic but at a few points."""
-    if x.size < _MANY:
-        return f(x)
-    panels, flat, out = _interpolate(f(_POINTS)), x.reshape(-1), np.empty(x.size)
+def _evaluate(panels: Panels, places: np.ndarray, f: Function, x: np.ndarray) -> np.ndarray:
+    """Return the panels' values at `places`, and f(x) where they have none."""
+    flat, arguments, out = places.reshape(-1), x.reshape(-1), np.empty(x.size)
 
     def task(block: slice) -> None:
         part = np.require(flat[block], np.float64, ["C", "A", "W"])
         if len(rest := _fill(panels, part, out[block])):
-            out[block][rest] = f(part[rest])
+            out[block][rest] = f(arguments[block][rest])
 
     by_block(task, x.size)
     return out.reshape(x.shape)
+
+
+def tabulated(f: Function, x: np.ndarray) -> np.ndarray:
+    """Return f(x), for an elementwise f that is analytic but at a few points."""
+    return f(x) if x.size < _MANY else _evaluate(_interpolate(f(_POINTS)), x, f, x)
+
+
+@lru_cache(maxsize=32)
+def _depth_panels(of_log: Kernel, slab: Slab) -> Panels:
+    return _interpolate(apply(of_log, table(slab), -np.exp(_POINTS)))
+
+
+@np.errstate(all="ignore")
+def along_depth(of_log: Kernel, slab: Slab, u: np.ndarray, f: Function | None = None) -> np.ndarray:
+    """Return a threshold at u from its kernel in log u, by panels in log log(1/u) that are kept.
+
+    `f` is a more exact way to get the values that the panels leave open.
+    """
+    p = table(slab)
+    f = f or (lambda u: apply(of_log, p, np.log(u)))
+    return (
+        f(u) if u.size < _FEW else _evaluate(_depth_panels(of_log, slab), np.log(-np.log(u)), f, u)
+    )
 
 
 def along_x(function: Kernel, p: Table, x: ArrayLike, *settings: ArrayLike) -> np.ndarray:
     """Broadcast `function(p, x, *settings)`, by panels if only x varies."""
 
     def at(x: ArrayLike) -> np.ndarray:
-        return apply(function, p, x, *settings)
+        return apply(function, p, x, *settings, grain=1000)
 
     return at(x) if any(map(np.ndim, settings)) else tabulated(at, np.asarray(x))

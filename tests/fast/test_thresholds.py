@@ -47,3 +47,11 @@ def test_thresholds_from_logarithms(name, log_u, slab):
 def test_r():
     for w, t in [(0, 0.5), (1e-300, 0.05), (0.3, 1e-9), (1 - 1e-15, 1 - 1e-15)]:
         assert_close(ebmt.r(w, t), reference.r(w, t), 1e-15)
+
+
+@pytest.mark.parametrize("slab", SLABS, ids=str)
+@pytest.mark.parametrize("name", ["xi", "zeta", "chi"])
+def test_a_long_array_gets_the_thresholds_of_short_ones(name, slab):
+    u = np.r_[np.exp(-np.exp(np.random.default_rng(0).uniform(-15, 6.5, 19_999))), 1]
+    short = [getattr(ebmt, name)(part, slab) for part in u.reshape(20, -1)]
+    np.testing.assert_allclose(getattr(ebmt, name)(u, slab), np.concatenate(short), 2e-13)
