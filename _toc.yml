@@ -5,6 +5,7 @@ parts:
     chapters:
       - file: book/start/model
       - file: book/start/evidence
+      - file: book/start/certificates
       - file: book/start/map
       - file: book/start/constants
       - file: book/start/errata

@@ -57,7 +57,7 @@ def moment(slab: Densities, order: int, mu: Enclosure, w: Enclosure) -> Enclosur
     mean = _tilted(slab, 0, 1, size, depth) / w
     if order == 1:
         return (1 - mean) / w
-    return (1 + _tilted(slab, 0, 2, size, depth) / (w * w) - 2 * mean) / (w * w)
+    return (1 - (2 * mean - _tilted(slab, 0, 2, size, depth) / (w * w))) / (w * w)
 
 
 def m_tilde(slab: Densities, w: Enclosure) -> Enclosure:

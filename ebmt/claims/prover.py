@@ -40,18 +40,27 @@ def _both(found: Sides) -> str:
     return f"left {left}, right {right}".replace("+/-", "±")
 
 
+def _between(low: arb, high: arb) -> str:
+    """Show an interval with digits enough to tell its ends apart."""
+    for digits in range(4, 13):
+        if _decimal(low, digits - 2) != _decimal(high, digits - 2):
+            return f"in [{_decimal(low, digits)}, {_decimal(high, digits)}]"
+    near = _decimal(low, 10)
+    return (
+        f"in an interval of width {_decimal(high - low, 2)} at {near}"
+        if high > low
+        else f"= {near}"
+    )
+
+
 def _piece(claim: Claim, finding: Finding) -> str:
     """Name a piece by its values, or by its shares of each range if it has none."""
     if finding.where:
         ranges = {name: finding.where.scope[name].jet.range for name in claim.variables}
     else:
         ranges = dict(zip(claim.variables, finding.piece, strict=True))
-    parts = [
-        f"{symbol(n)} in [{_decimal(a, 12)}, {_decimal(b, 12)}]" for n, (a, b) in ranges.items()
-    ]
-    return (", ".join(parts) or "the claim") + (
-        "" if finding.where else ", as shares of each range"
-    )
+    parts = ", ".join(f"{symbol(name)} {_between(*ends)}" for name, ends in ranges.items())
+    return (parts or "the claim") + ("" if finding.where else ", as shares of each range")
 
 
 def _on_box(claim: Claim, boxed: Claim, slab: Slab, budget: int) -> Verdict:

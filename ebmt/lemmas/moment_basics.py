@@ -4,6 +4,7 @@ from ebmt.claims import (
     ALMOST_ONE,
     FAR,
     Among,
+    Box,
     Decades,
     Decreasing,
     Eq,
@@ -24,6 +25,7 @@ from ebmt.slabs import LAPLACE
 
 BOTH_SIGNS = Among(-1, 1)
 _MEAN = Span(-1000, 1000)
+_BOX: Box = {"w": ("1e-10", None), "mu": (-20, 20)}
 _SATURATED = "far beyond ζ, w·β(X, w) is 1 to any working precision"
 # This far past ζ and μ, a Gaussian factor has fallen by e^(−72).
 _REACH = 12
@@ -174,7 +176,7 @@ def m1_at_zero_positive(m: Model[R], mu: R, sign: R) -> Le:
     w=Weight(Onset("ω", "1", "1")),
     mu=_MEAN,
     ties=_SATURATED,
-    certify={"w": ("1e-10", None), "mu": (-20, 20)},
+    certify=_BOX,
 )
 def m1_upper(m: Model[R], mu: R, w: R) -> Le:
     return Le(m.m1(mu, w), 1 / w)
@@ -187,7 +189,13 @@ def m2_upper_printed(m: Model[R], mu: R, w: R) -> Le:
     return Le(m.m2(mu, w), 1 / w)
 
 
-@S21.claim("repaired: m₂(μ, w) ≤ 1/w²", w=Weight(Onset("ω", "1", "1")), mu=_MEAN, ties=_SATURATED)
+@S21.claim(
+    "repaired: m₂(μ, w) ≤ 1/w²",
+    w=Weight(Onset("ω", "1", "1")),
+    mu=_MEAN,
+    ties=_SATURATED,
+    certify=_BOX,
+)
 def m2_upper(m: Model[R], mu: R, w: R) -> Le:
     return Le(m.m2(mu, w), 1 / w**2)
 

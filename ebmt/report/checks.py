@@ -37,6 +37,15 @@ def _status(verdict: Verdict) -> str:
     return "holds" if verdict.status == "holds" else "fails, as expected"
 
 
+def _evidence(verdict: Verdict) -> str:
+    """Never say "certified" beside a range on which the claim was not proved."""
+    if verdict.evidence != "certified" or verdict.status == "holds":
+        return verdict.evidence
+    if verdict.status == "undecided":
+        return "not certified"
+    return "certified" if verdict.kind == "counter-example" else "certified false somewhere"
+
+
 def _where(verdict: Verdict) -> str:
     return "; ".join(filter(None, [verdict.domain, point_text(verdict.witnesses)]))
 
@@ -101,7 +110,7 @@ class Report:
             if v.name != name:
                 lines.append(f"  {(name := v.name)}")
             at = f" at {point_text(v.worst)}" if v.worst else ""
-            lines.append(f"    {v.slab}: {_status(v)}, {v.evidence} on {_where(v)}")
+            lines.append(f"    {v.slab}: {_status(v)}, {_evidence(v)} on {_where(v)}")
             lines.append(f"      margin {margin_text(v.margin)}{at}{'; ' * bool(v.note)}{v.note}")
         return "\n".join(lines)
 
@@ -116,7 +125,7 @@ class Report:
             rows.append(
                 [
                     Cell(_status(v), v.slab, tone=v.status),
-                    Cell(f"{v.evidence}: {_where(v)}", "; ".join(filter(None, [count, v.note]))),
+                    Cell(f"{_evidence(v)}: {_where(v)}", "; ".join(filter(None, [count, v.note]))),
                     Cell(margin_text(v.margin), point_text(v.worst)),
                 ]
             )

@@ -77,7 +77,7 @@ def as_ball(value):
     return arb(value) * (1 + arb(0, 1e-24))
 
 
-def check_boxes(function, kinds, slab, boxes, seed):
+def check_boxes(function, kinds, slab, boxes, seed, noise=0):
     random_, reference, enclosed = random.Random(seed), ReferenceModel(slab), 0
     for _ in range(boxes):
         starts = [round(kind[0](random_) * 2**30) / 2**30 for kind in kinds]
@@ -95,7 +95,7 @@ def check_boxes(function, kinds, slab, boxes, seed):
         def value(*ts, starts=starts, widths=widths):
             rows = zip(kinds, starts, widths, ts, strict=True)
             point = [kind[2](a + mp.mpf(h) * (1 + t) / 2) for kind, a, h, t in rows]
-            return as_ball(function(reference, *point))
+            return as_ball(function(reference, *point)) + arb(0, noise)
 
         centre, where = value(*[0] * len(kinds)), (starts, widths)
         assert jet.centre.overlaps(centre), where
@@ -106,23 +106,69 @@ def check_boxes(function, kinds, slab, boxes, seed):
             assert not there > jet.high, where
             moved = sum(jet.slopes[i + 1] * t for i, t in enumerate(ts))
             assert moved.overlaps(there - centre), where
-            if len(kinds) == 1 and (trend := jet.trend(1)) is not None:
-                assert not (there - centre) * ts[0] * trend < 0, where
-    assert enclosed > boxes / 2
+            trends = [jet.trend(i + 1) for i in range(len(kinds))]
+            if None not in trends:
+                ways = [t * trend for t, trend in zip(ts, trends, strict=True)]
+                assert min(ways) < 0 or not there < centre, where
+                assert max(ways) > 0 or not there > centre, where
+    return enclosed
 
 
 @pytest.mark.parametrize("slab", SLABS, ids=str)
 @pytest.mark.parametrize("name", CHEAP)
 def test_closed_forms_on_random_boxes(name, slab):
     function, *kinds = CHEAP[name]
-    check_boxes(function, kinds, slab, 16, name)
+    assert check_boxes(function, kinds, slab, 16, name) > 8
 
 
 @pytest.mark.parametrize("slab", PAPER_SLABS, ids=str)
 @pytest.mark.parametrize("name", COSTLY)
 def test_integrals_on_random_boxes(name, slab):
     function, *kinds = COSTLY[name]
-    check_boxes(function, kinds, slab, 4, name + str(slab))
+    assert check_boxes(function, kinds, slab, 4, name + str(slab)) > 2
+
+
+def random_formula(random_, steps):
+    """Return a function of x and w in which earlier values recur, so that some of them cancel."""
+    operations = [
+        lambda m, a, b: a + b,
+        lambda m, a, b: a - b,
+        lambda m, a, b: a * b,
+        lambda m, a, b: a / b,
+        lambda m, a, b: 1 - a,
+        lambda m, a, b: -a,
+        lambda m, a, b: abs(a),
+        lambda m, a, b: a**3,
+        lambda m, a, b: a**-2,
+        lambda m, a, b: m.sqrt(a),
+        lambda m, a, b: m.log(a),
+        lambda m, a, b: m.maximum(a, b),
+        lambda m, a, b: m.minimum(a, b),
+        lambda m, a, b: m.phi(a / (1 + abs(a) / 4)),
+        lambda m, a, b: m.Phi_bar(a / (1 + abs(a) / 4)),
+    ]
+    program = [
+        (random_.choice(operations), -random_.randint(1, 2), random_.randrange(4 + i))
+        for i in range(steps)
+    ]
+
+    def formula(m, x, w):
+        with mp.workdps(150):
+            values = [m.phi(x), m.Phi_bar(x - 1), x, w]
+            for operation, i, j in program:
+                values.append(operation(m, values[i], values[j]))
+            return values[-1]
+
+    return formula
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_arithmetic_on_random_formulas(seed):
+    random_ = random.Random(seed)
+    formulas = [random_formula(random_, 7) for _ in range(60)]
+    # Where terms cancel exactly, mpmath is left with its rounding error.
+    counts = [check_boxes(f, (MEAN, MILD), CAUCHY, 2, random_.random(), 1e-140) for f in formulas]
+    assert sum(counts) > 40
 
 
 @pytest.mark.parametrize("slab", PAPER_SLABS, ids=str)

@@ -189,6 +189,16 @@ def test_a_claim_of_ones_own_is_attempted_on_its_whole_domain():
     assert found == {("holds", "certified", "w in [1e-100000, 1]")}
 
 
+def test_a_report_says_certified_only_of_what_was_proved():
+    mine = Result("mine", "Not proved")
+    mine.claim("false", x=Span(0, 4))(lambda x: Le(x, 2))
+    mine.claim("touching", x=Span(0, 7))(lambda x: Le(2 * x, x * x / 3 + 3))
+    text = repr(check(mine, "certified"))
+    assert "certified false somewhere on x in [0, 4]" in text
+    assert "not certified on x in [0, 7]" in text
+    assert "not settled on x in an interval of width" in text
+
+
 def test_flint_is_loaded_only_for_a_certificate():
     code = "import sys, ebmt.report as r; r.check('S-11'); sys.exit('flint' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], timeout=300).returncode == 0
