@@ -27,7 +27,7 @@ def _layers(uses: Mapping[str, Sequence[str]]) -> list[list[str]]:
 
 
 def layout(uses: Mapping[str, Sequence[str]]) -> dict[str, tuple[float, float]]:
-    """Return each result's centre. Rows are sorted by their neighbours' places, to cut crossings."""
+    """Return each result's centre. Rows are sorted by their neighbours, to cut crossings."""
     layers = _layers(uses)
     near = {name: [*uses[name], *(n for n in uses if name in uses[n])] or [name] for name in uses}
     x = dict.fromkeys(uses, _WIDTH / 2)
