@@ -11,6 +11,7 @@ from jupyter_cache.base import CacheBundleIn
 from jupyter_cache.executors.utils import single_nb_execution
 from myst_nb.core.read import is_myst_markdown_notebook, read_myst_markdown_notebook
 from sphinx.util.logging import getLogger
+from traitlets.config import Config
 
 
 def _turn(page: Path) -> int:
@@ -37,7 +38,10 @@ def execute_pages(app: Any) -> None:
     def execute(page: Path) -> Any:
         # In an empty folder, as a reader runs a downloaded notebook.
         with TemporaryDirectory() as folder:
-            done = single_nb_execution(waiting[page], folder, config.nb_execution_timeout, False)
+            # Sockets in that folder, since kernels that start together can pick the same port.
+            private = Config(KernelManager={"transport": "ipc", "ip": f"{folder}/kernel"})
+            limit = config.nb_execution_timeout
+            done = single_nb_execution(waiting[page], folder, limit, False, config=private)
         getLogger(__name__).info(f"{page.relative_to(root)}: {done.time:.1f} s")
         return done
 

@@ -26,11 +26,11 @@ SURVEY = """async () => {
   const prose = document.querySelector("article").cloneNode(true);
   prose.querySelectorAll("pre, code, style, .math").forEach((e) => e.remove());
   return {
-    unrendered: all(".math").filter((e) => !e.querySelector("mjx-container")).map((e) => e.textContent),
+    unrendered: all(".math:not(:has(mjx-container))").map((e) => e.textContent),
     mathErrors: all("mjx-merror, mjx-mtext[style*='color: red']").map((e) => e.textContent),
     strayTex: prose.textContent.match(/.{0,20}(\\$|\\\\[a-z]{2,}).{0,20}/g) ?? [],
     missingImages: all("img").filter((e) => !e.naturalWidth).map((e) => e.src),
-    withoutAlt: all("article img").filter((e) => !e.alt || e.alt.endsWith(".png")).map((e) => e.src),
+    withoutAlt: all("article img:is(:not([alt]), [alt=''], [alt$='.png'])").map((e) => e.src),
     overflow: Math.max(0, document.documentElement.scrollWidth - innerWidth),
     links: all("a[href]").map((e) => new URL(e.getAttribute("href"), location).href),
   };
