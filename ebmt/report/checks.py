@@ -17,7 +17,7 @@ from ebmt.fast.model import FastModel
 from ebmt.fast.wide import Wide
 from ebmt.report.runs import BACKENDS, SEARCH, has_certificate, jobs, run
 from ebmt.report.tables import Cell, Table, margin_text, number, point_text
-from ebmt.slabs import Slab
+from ebmt.slabs import PAPER_SLABS, Slab
 
 
 def _merged(verdicts: Sequence[Verdict]) -> list[Verdict]:
@@ -50,7 +50,7 @@ def _where(verdict: Verdict) -> str:
     return "; ".join(filter(None, [verdict.domain, point_text(verdict.witnesses)]))
 
 
-def best_text(best: Best) -> str:
+def _best_text(best: Best) -> str:
     if not best.best:
         return "none found"
     if best.at_limit:
@@ -63,8 +63,14 @@ def best_text(best: Best) -> str:
 
 
 def constants_table(found: Sequence[Best]) -> Table:
-    rows = [[b.claim, b.slab, b.witness.symbol, number(b.committed), best_text(b)] for b in found]
-    return Table(["Claim", "Slab", "Witness", "Committed", "Best seen"], rows)
+    """Return a row per claim and witness, with a column per slab."""
+    entries: dict[tuple[str, str], dict[str, Cell]] = {}
+    for best in found:
+        cell = Cell(_best_text(best), f"committed {number(best.committed)}")
+        entries.setdefault((best.claim, best.witness.symbol), {})[best.slab] = cell
+    slabs = list(dict.fromkeys([*map(str, PAPER_SLABS), *(best.slab for best in found)]))
+    rows = [[*key, *(cells.get(slab, "–") for slab in slabs)] for key, cells in entries.items()]
+    return Table(["Claim", "Witness", *(f"Best, {slab}" for slab in slabs)], rows)
 
 
 @dataclass(frozen=True)

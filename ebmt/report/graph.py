@@ -56,7 +56,7 @@ def draw(results: Sequence[Result], fills: Mapping[str, str], links: Mapping[str
         style.append(f"{lit} .from{i}{{stroke:#d55e00;stroke-width:2.5;opacity:1}}")
         border = 'stroke="#c00" stroke-width="3"' if result.printed == "false" else 'stroke="#666"'
         nodes.append(
-            f'<a id="node{i}" href="{escape(links[result.id])}">'
+            f'<a id="node{i}" style="text-decoration:none" href="{escape(links[result.id])}">'
             f"<title>{escape(f'{result.label}: {result.title}')}</title>"
             f'<rect x="{x - width / 2:.0f}" y="{y - height / 2}" width="{width}" height="{height}" '
             f'rx="6" fill="{fills[result.id]}" {border}/>'

@@ -32,10 +32,11 @@ class Standing:
 
     @property
     def grade(self) -> str:
-        """A key of GRADES. Ball arithmetic cannot prove an identity, so those do not count."""
-        kinds = {v.evidence for v in self.verdicts}
+        """A key of GRADES. Counter-examples do not count, nor identities, which no ball proves."""
+        true = [v for v in self.verdicts if v.expected == "holds"]
+        kinds = {v.evidence for v in true}
         if "certified" in kinds:
-            rest = [v for v in self.verdicts if v.evidence != "certified" and v.kind != "identity"]
+            rest = [v for v in true if v.evidence != "certified" and v.kind != "identity"]
             return "partly certified" if rest else "certified"
         return "simulated" if "simulated" in kinds else "sampled"
 

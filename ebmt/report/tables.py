@@ -19,6 +19,9 @@ class Cell:
     link: str = ""
     tone: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.text} ({self.detail})" if self.detail else self.text
+
     def html(self) -> str:
         text = escape(self.text)
         text = f'<a href="{escape(self.link)}">{text}</a>' if self.link else text
@@ -44,7 +47,7 @@ class Table:
         self.rows = [[cell(entry) for entry in row] for row in rows]
 
     def __repr__(self) -> str:
-        lines = [self.header, *([cell.text for cell in row] for row in self.rows)]
+        lines = [self.header, *(list(map(str, row)) for row in self.rows)]
         full = [line for line in lines if len(line) == len(self.header)]
         widths = [max(map(len, column)) for column in zip(*full, strict=True)]
         return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
