@@ -19,7 +19,11 @@ sphinx:
     - sphinx_proof
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
-  local_extensions: {bookenv: book/_ext, preexecute: book/_ext, resultindex: book/_ext}
+  local_extensions:
+    bookenv: book/_ext
+    downloads: book/_ext
+    preexecute: book/_ext
+    resultindex: book/_ext
   recursive_update: true
   config:
     nb_execution_raise_on_error: true
