@@ -44,7 +44,8 @@ class Laplace:
     Parameters
     ----------
     a : float
-        The rate, positive and finite. The paper uses 1/2.
+        The rate, positive and finite. The paper uses 1/2. Beyond [1e-300, 1e12], where
+        float64 cannot resolve the slab, only :mod:`ebmt.reference` takes it.
 
     Examples
     --------

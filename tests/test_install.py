@@ -51,6 +51,9 @@ def test_install(source, tmp_path):
     outside = {"cwd": tmp_path, "env": {"PATH": os.defpath, "HOME": str(tmp_path)}}
     w, fnr = map(float, run(python, "-c", USE, **outside).split())
     assert (w, fnr) == (pytest.approx(0.387711693097), 0)
+    (tmp_path / "no home").touch()
+    homeless = {"cwd": tmp_path, "env": {"HOME": str(tmp_path / "no home")}}
+    assert float(run(python, "-c", "import ebmt; print(ebmt.beta(0))", **homeless)) == -0.5
     assert "certified" in run(
         prefix / "bin/ebmt", "check", "S-11", "--backend", "certified", **outside
     )

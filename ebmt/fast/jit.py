@@ -21,7 +21,15 @@ def compiler(*signatures: Any, **options: Any) -> Callable[[F], F]:
         "error_model": "numpy",
         "fastmath": {"contract"},
     }
-    return cast(Callable[[F], F], numba.njit(*signatures, **(defaults | options)))
+
+    def decorate(function: F) -> F:
+        try:
+            return cast(F, numba.njit(*signatures, **(defaults | options))(function))
+        except RuntimeError:  # no folder can be written, so each process compiles for itself
+            uncached: dict[str, Any] = defaults | options | {"cache": False}
+            return cast(F, numba.njit(*signatures, **uncached)(function))
+
+    return decorate
 
 
 def kernel(function: F) -> F:

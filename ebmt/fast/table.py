@@ -101,6 +101,11 @@ def _two_floats(value: Decimal) -> tuple[float, float]:
 def _build(slab: Slab) -> Table:
     p = np.zeros(1, LAYOUT)[0]
     if isinstance(slab, Laplace):
+        if not 1e-300 <= slab.a <= 1e12:
+            raise ValueError(
+                f"a must be in [1e-300, 1e12] for float64 to resolve the slab; got {slab.a:g}. "
+                "ebmt.reference takes any a."
+            )
         p["kind"], p["a"] = LAPLACE, slab.a
         a = Decimal(slab.a)
         guess = math.sqrt(2 + 2 * max(0.0, -math.log(slab.a)))

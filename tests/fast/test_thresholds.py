@@ -55,3 +55,10 @@ def test_a_long_array_gets_the_thresholds_of_short_ones(name, slab):
     u = np.r_[np.exp(-np.exp(np.random.default_rng(0).uniform(-15, 6.5, 19_999))), 1]
     short = [getattr(ebmt, name)(part, slab) for part in u.reshape(20, -1)]
     np.testing.assert_allclose(getattr(ebmt, name)(u, slab), np.concatenate(short), 2e-13)
+
+
+@pytest.mark.parametrize("a", [1e-300, 1e12])
+def test_the_ends_of_the_range_of_rates(a):
+    for name in ("xi", "zeta", "chi"):
+        compare(name, ebmt.Laplace(a), [1e-9, 0.5])
+    compare("beta", ebmt.Laplace(a), [0, 1, 4, 37])
