@@ -97,7 +97,6 @@ def _two_floats(value: Decimal) -> tuple[float, float]:
     return float(value), float(value - Decimal(float(value)))
 
 
-@lru_cache(maxsize=64)
 def _build(slab: Slab) -> Table:
     p = np.zeros(1, LAYOUT)[0]
     if isinstance(slab, Laplace):
@@ -127,7 +126,12 @@ def _build(slab: Slab) -> Table:
     return p
 
 
+@lru_cache(maxsize=64)
+def _kept(slab: Slab) -> Table:
+    with localcontext(Context(prec=80)):
+        return _build(slab)
+
+
 def table(slab: Slab) -> Table:
     """Return the record that kernels take as their first argument."""
-    with localcontext(Context(prec=80)):
-        return _build(require_slab(slab))
+    return _kept(require_slab(slab))

@@ -1,7 +1,6 @@
 """The entry point: from observations to a Fit."""
 
 import warnings
-from functools import lru_cache
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
@@ -10,9 +9,7 @@ from ebmt.fast.table import table
 from ebmt.fitting import diagnostics, inputs
 from ebmt.fitting.result import Fit
 from ebmt.fitting.scan import estimate_weight, scan
-from ebmt.slabs import CAUCHY, Slab, require_slab
-
-_table = lru_cache(maxsize=64)(table)  # a small fit would notice the cost of `table` itself
+from ebmt.slabs import CAUCHY, Slab
 
 
 def _weight(name: str, value: Any) -> float | None:
@@ -85,7 +82,7 @@ def fit(
     >>> int(fit.reject(0.05, "EBayesq").sum())
     20
     """
-    p = _table(require_slab(slab))
+    p = table(slab)
     w, w_min = _weight("w", w), _weight("w_min", w_min)
     if w is not None and w_min is not None:
         raise ValueError("give w, to fix the weight, or w_min, to bound its estimate, not both")
