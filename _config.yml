@@ -32,6 +32,7 @@ sphinx:
     myst_ref_domains: [std]
     html_static_path: [book/_static]
     html_css_files: [ebmt.css]
+    html_js_files: [ebmt.js]
     html_title: Spike and slab, checked
     # Without this there are two search boxes, and a phone has no menu.
     html_theme_options: {navbar_persistent: []}

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,9 @@ from ebmt.fast.wide import Wide
 from ebmt.report.runs import BACKENDS, SEARCH, has_certificate, jobs, run
 from ebmt.report.tables import Cell, Table, margin_text, number, point_text
 from ebmt.slabs import PAPER_SLABS, Slab
+
+_HEADER = ("Verdict", "Evidence", "Least margin")
+_FOLD_PAST = 10  # rows
 
 
 def _merged(verdicts: Sequence[Verdict]) -> list[Verdict]:
@@ -50,6 +55,16 @@ def _where(verdict: Verdict) -> str:
     return "; ".join(filter(None, [verdict.domain, point_text(verdict.witnesses)]))
 
 
+def _row(v: Verdict) -> list[Cell]:
+    unit = {"sampled": "point", "simulated": "case", "certified": "piece"}[v.evidence]
+    count = f"{v.points:,} {unit}{'s' * (v.points != 1)}"
+    return [
+        Cell(_status(v), v.slab, tone=v.status),
+        Cell(f"{_evidence(v)}: {_where(v)}", "; ".join(filter(None, [count, v.note]))),
+        Cell(margin_text(v.margin), point_text(v.worst)),
+    ]
+
+
 def _best_text(best: Best) -> str:
     if not best.best:
         return "none found"
@@ -59,7 +74,8 @@ def _best_text(best: Best) -> str:
             if isinstance(best.witness, Onset)
             else f"{number(best.best)} (limit)"
         )
-    return number(f"{Decimal(best.best):.3g}")  # the search gives no more digits
+    value = Decimal(best.best)  # the search gives three digits, and of a deep onset fewer
+    return number(f"{value:.{3 if abs(value.adjusted()) < 30 else 1}g}")
 
 
 def constants_table(found: Sequence[Best]) -> Table:
@@ -69,8 +85,11 @@ def constants_table(found: Sequence[Best]) -> Table:
         cell = Cell(_best_text(best), f"committed {number(best.committed)}")
         entries.setdefault((best.claim, best.witness.symbol), {})[best.slab] = cell
     slabs = list(dict.fromkeys([*map(str, PAPER_SLABS), *(best.slab for best in found)]))
-    rows = [[*key, *(cells.get(slab, "–") for slab in slabs)] for key, cells in entries.items()]
-    return Table(["Claim", "Witness", *(f"Best, {slab}" for slab in slabs)], rows)
+    rows = [
+        [Cell(symbol, claim), *(cells.get(slab, "–") for slab in slabs)]
+        for (claim, symbol), cells in entries.items()
+    ]
+    return Table(["Witness", *(f"Best, {slab}" for slab in slabs)], rows)
 
 
 @dataclass(frozen=True)
@@ -121,21 +140,22 @@ class Report:
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        rows: list[list[Cell]] = []
-        name = None
-        for v in _merged(self.verdicts):
-            if v.name != name:
-                rows.append([Cell(name := v.name, tone="claim")])
-            unit = {"sampled": "point", "simulated": "case", "certified": "piece"}[v.evidence]
-            count = f"{v.points:,} {unit}{'s' * (v.points != 1)}"
-            rows.append(
-                [
-                    Cell(_status(v), v.slab, tone=v.status),
-                    Cell(f"{_evidence(v)}: {_where(v)}", "; ".join(filter(None, [count, v.note]))),
-                    Cell(margin_text(v.margin), point_text(v.worst)),
-                ]
-            )
-        return Table(["Verdict", "Evidence", "Least margin"], rows)._repr_html_()
+        verdicts = _merged(self.verdicts)
+        claims = {name: list(group) for name, group in groupby(verdicts, attrgetter("name"))}
+        if len(verdicts) <= _FOLD_PAST:
+            rows = []
+            for name, group in claims.items():
+                rows += [[Cell(name, tone="claim")], *map(_row, group)]
+            return Table(_HEADER, rows)._repr_html_()
+        # A long table would bury the page, so each claim folds under its outcome.
+        html = ""
+        for name, group in claims.items():
+            shown = next((v for v in group if not v.as_expected), group[0])
+            unfolded = not html or shown.status != "holds"
+            outcome, title = Cell(_status(shown), tone=shown.status).html(), Cell(name).html()
+            html += f"<details{' open' * unfolded}><summary>{outcome}: {title}</summary>"
+            html += f"{Table(_HEADER, list(map(_row, group)))._repr_html_()}</details>"
+        return f'<div class="ebmt-claims tex2jax_ignore">{html}</div>'
 
 
 def _results(chosen: Sequence[Result | str]) -> list[Result]:

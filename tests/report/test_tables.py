@@ -22,8 +22,11 @@ def test_number(value, text):
     assert number(value) == text
 
 
-def test_text_stays_text():
+@pytest.mark.parametrize("others", [0, 12], ids=["short", "folded"])
+def test_text_stays_text(others):
     result = Result("X", "a test")
+    for i in range(others):
+        result.claim(f"claim {i}", x=Span(0, 1))(lambda x: Le(x, 2))
     result.claim("<b>x</b> & 2", x=Span(0, 1))(lambda x: Le(x, 2))
     for html in (check(result)._repr_html_(), Table(["<b>"], [["<b>x</b> & 2"]])._repr_html_()):
         assert "<b>" not in html
