@@ -61,6 +61,8 @@ class CertifiedModel:
         if isinstance(value, Enclosure):
             return value
         number = arb(value if isinstance(value, str) else exact(value))
+        if not number.is_finite():
+            raise Unsure(f"{value} is not a finite number")
         # Equal numbers are one object, so that equal sides can be seen to be equal.
         key = number if number.is_exact() else (ctx.prec, value)
         if key not in self._numbers:
@@ -92,7 +94,9 @@ class CertifiedModel:
         if lead.low >= 0 or lead.high <= 0:
             return x if lead.low >= 0 else y
         if x.sign == y.sign != 0:
-            # Written as a multiple of x, so that x can still cancel.
+            # Written as a multiple of x, so that x can still cancel; or of 1, so that a capped
+            # weight is seen to be at most 1.
+            x, y = (y, x) if abs(y).is_one else (x, y)
             ratio = (y / x).log()
             excess = (ratio if x.sign > 0 else -ratio).maximum(Jet.constant(ZERO))
             return x * Enclosure.exp(excess) ** x.sign

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import sys
 from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from functools import reduce
@@ -35,7 +36,9 @@ def exact(value: float) -> fmpq:
     """Return a plain operand, unless it is a rounded float such as 0.1 or math.pi."""
     if isinstance(value, int | float) and math.isfinite(value):
         ratio = Fraction(value)
-        if abs(ratio.numerator) < 2**20 or ratio == Fraction(str(value)):
+        # A short mantissa is no accident, except among the subnormal numbers.
+        is_short = abs(ratio.numerator) < 2**20 and abs(value) >= sys.float_info.min
+        if is_short or ratio == Fraction(str(value)):
             return fmpq(ratio.numerator, ratio.denominator)
     raise Inexact(f'{value!r} is not exact in binary; write a decimal as m.num("0.1")')
 

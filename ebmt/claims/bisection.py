@@ -83,6 +83,7 @@ class Bisection:
     kind: str = ""
     tried: int = 0
     proved: int = 0
+    trusts_gap: bool = False
     margin: float = math.nan
     tightest: Place | None = field(default=None, repr=False)
 
@@ -155,6 +156,7 @@ class Bisection:
                 return finding
             if finding.status == "holds":
                 self.proved += 1
+                self.trusts_gap |= bool(finding.sides and finding.sides.stated)
                 self._measure(finding)
             elif finding.status == "undecided":
                 if self.tried >= limit:

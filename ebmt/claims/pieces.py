@@ -88,6 +88,12 @@ class Sides:
     left: Enclosure
     right: Enclosure
     difference: Enclosure
+    stated: bool = False  # the difference is the claim's own `gap`, which is taken on trust
+
+    @property
+    def plainly_false(self) -> bool:
+        """Whether the sides themselves, and no gap, show a failure at the centre."""
+        return bool(self.right.centre < self.left.centre)
 
     @property
     def excess(self) -> Jet:
@@ -115,7 +121,7 @@ def compare(relation: Le | Eq | Tends) -> Sides:
     gap = Enclosure.of(both.gap)
     if not gap.centre.overlaps(right.centre - left.centre):
         raise Unprovable("the gap is not right − left")
-    return Sides(left, right, gap)
+    return Sides(left, right, gap, stated=True)
 
 
 def rising(claim: Claim, relation: Increasing, where: Place) -> tuple[Jet, int]:

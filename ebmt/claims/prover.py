@@ -1,10 +1,10 @@
 """From a claim to its verdict on the certified back end."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from typing import Any
 
 from flint import arb, ctx
 
@@ -15,13 +15,15 @@ from ebmt.claims import boxes
 from ebmt.claims.bisection import Bisection, Finding
 from ebmt.claims.declare import Claim, symbol
 from ebmt.claims.pieces import Place, Sides, Unprovable, compare
-from ebmt.claims.ranges import Among, End, Range, call, resolve, spell
+from ebmt.claims.ranges import Among, End, Range, Scope, call, resolve, spell
+from ebmt.claims.relations import Increasing
 from ebmt.claims.sampler import NEXT, sides
 from ebmt.claims.verdict import Verdict
-from ebmt.slabs import Slab
+from ebmt.slabs import Laplace, Slab
 
 BUDGET = 50_000  # how many pieces may be examined
 BITS = (128, 512)  # the second is for a counter-example that the first leaves open
+ON_TRUST = "rests on the identity gap = right − left, which is only spot-checked"
 
 
 def _decimal(value: arb, digits: int) -> str:
@@ -38,6 +40,10 @@ def _point(claim: Claim, where: Place | None) -> dict[str, float | str]:
 def _both(found: Sides) -> str:
     left, right = (side.centre.str(10).strip("[]") for side in (found.left, found.right))
     return f"left {left}, right {right}".replace("+/-", "±")
+
+
+def _refutation(found: Sides) -> str:
+    return _both(found) + (f"; {ON_TRUST}" if found.stated and not found.plainly_false else "")
 
 
 def _between(low: arb, high: arb) -> str:
@@ -65,46 +71,62 @@ def _piece(claim: Claim, finding: Finding) -> str:
 
 def _on_box(claim: Claim, boxed: Claim, slab: Slab, budget: int) -> Verdict:
     model = CertifiedModel(slab, len(claim.variables))
-    attempt = Bisection(boxed, claim.scope(model) | boxed.scope(model), budget)
+    attempt = Bisection(boxed, claim.scope(model), budget)
     stop = attempt.run()
     verdict = partial(Verdict.on, claim, slab, kind=attempt.kind, points=attempt.proved)
     if stop is None and not attempt.proved:
         return verdict("undecided", note="the box is empty")
     if stop is None:
-        return verdict("holds", margin=attempt.margin, worst=_point(boxed, attempt.tightest))
+        worst, note = _point(boxed, attempt.tightest), ON_TRUST if attempt.trusts_gap else ""
+        return verdict("holds", margin=attempt.margin, worst=worst, note=note)
     worst, margin = _point(boxed, stop.where), stop.sides.margin if stop.sides else math.nan
     if stop.status == "fails":
-        note = _both(stop.sides) if stop.sides else stop.note
+        note = _refutation(stop.sides) if stop.sides else stop.note
         return verdict("fails", margin=margin, worst=worst, note=note)
     spent = f"the budget of {budget:,} pieces is spent" if attempt.tried >= budget else ""
     why = spent or stop.note or "the enclosures overlap"
     return verdict("undecided", worst=worst, note=f"not settled on {_piece(boxed, stop)}: {why}")
 
 
-def _contains(range_: Range, stated: End, scope: dict[str, Any]) -> bool:
-    ends = range_.values if isinstance(range_, Among) else (range_.low, range_.high)
-    value, witnessed = resolve(stated, scope), [resolve(boxes.as_written(e), scope) for e in ends]
+def _contains(range_: Range, value: Enclosure, scope: Scope) -> bool:
     if isinstance(range_, Among):
-        return any((value - end).rest.range == (0, 0) for end in witnessed)
-    return bool((value - witnessed[0]).rest.low >= 0 and (witnessed[1] - value).rest.low >= 0)
+        return any((value - resolve(end, scope)).rest.range == (0, 0) for end in range_.values)
+    low, high = resolve(range_.low, scope), resolve(range_.high, scope)
+    return bool((value - low).rest.low >= 0 and (high - value).rest.low >= 0)
 
 
-def _at_counter_example(claim: Claim, slab: Slab) -> Verdict:
-    stated = {name: boxes.as_written(end) for name, end in (claim.counter_example or {}).items()}
-    scope = claim.scope(CertifiedModel(slab))
-    verdict = partial(Verdict.on, claim, slab, kind="counter-example", points=1)
-    for name, range_ in claim.variables.items():
-        if not _contains(range_, stated[name], scope):
+def _require_inside(claim: Claim, slab: Slab, scope: Scope) -> None:
+    """Raise unless the scope's variables certainly lie in the declared domain."""
+    for name, range_ in boxes.ranges(claim.variables, {}, claim.witness_values(slab)).items():
+        if not _contains(range_, scope[name], scope):
             raise Unsure(f"the counter-example's {name} may be outside the domain")
-        scope[name] = Enclosure.of(resolve(stated[name], scope))
     if claim.given and not Enclosure.of(call(claim.given.function, scope)).rest.low >= 0:
         raise Unsure(f"the counter-example may break {claim.given.text}")
-    if NEXT in stated:
-        scope[NEXT] = resolve(stated[NEXT], scope)
+
+
+def _at_counter_example(claim: Claim, stated: Mapping[str, End], slab: Slab) -> Verdict:
+    scope = claim.scope(CertifiedModel(slab))
+    verdict = partial(Verdict.on, claim, slab, kind="counter-example", points=1)
+    for name in claim.variables:
+        scope[name] = Enclosure.of(resolve(stated[name], scope))
+    _require_inside(claim, slab, scope)
+    if isinstance(relation := claim.relation(scope), Increasing):
+        # A monotonicity is broken only by a second point of the domain, further along.
+        scope[NEXT] = later = Enclosure.of(resolve(stated[NEXT], scope))
+        if not (later - scope[relation.along]).sign > 0:
+            raise Unsure(f"the counter-example's {NEXT} may not be beyond its {relation.along}")
+        _require_inside(claim, slab, scope | {relation.along: later})
     found, worst = compare(sides(claim, scope)), _point(claim, Place(scope, []))
     if found.excess.high < 0:
-        return verdict("fails", margin=found.margin, worst=worst, note=_both(found))
+        return verdict("fails", margin=found.margin, worst=worst, note=_refutation(found))
     return verdict("undecided", worst=worst, note=f"no failure is proved here: {_both(found)}")
+
+
+def _exact_slab(slab: Slab) -> str:
+    """Give the slab's parameter in full, if its name shows a rounded one."""
+    if isinstance(slab, Laplace) and Decimal(slab.a) != Decimal(f"{slab.a:g}"):
+        return f"a is the float {Decimal(slab.a)}"
+    return ""
 
 
 def prove(claim: Claim, slab: Slab, budget: int = BUDGET) -> Verdict:
@@ -121,9 +143,9 @@ def prove(claim: Claim, slab: Slab, budget: int = BUDGET) -> Verdict:
             {BITS[0]: partial(_on_box, claim, boxed, slab, budget)},
         )
     else:
-        stated = claim.counter_example.items()
-        domain = ", ".join(f"{symbol(n)} = {spell(boxes.as_written(e), values)}" for n, e in stated)
-        attempts = dict.fromkeys(BITS, partial(_at_counter_example, claim, slab))
+        stated = {n: boxes.as_written(end, values) for n, end in claim.counter_example.items()}
+        domain = ", ".join(f"{symbol(n)} = {spell(end, values)}" for n, end in stated.items())
+        attempts = dict.fromkeys(BITS, partial(_at_counter_example, claim, stated, slab))
     for bits, attempt in attempts.items():
         with ctx.workprec(bits):
             try:
@@ -132,4 +154,5 @@ def prove(claim: Claim, slab: Slab, budget: int = BUDGET) -> Verdict:
                 verdict = Verdict.on(claim, slab, "undecided", note=str(error))
         if verdict.status != "undecided":
             break
-    return replace(verdict, evidence="certified", domain=domain)
+    note = "; ".join(filter(None, [verdict.note, _exact_slab(slab)]))
+    return replace(verdict, evidence="certified", domain=domain, note=note)

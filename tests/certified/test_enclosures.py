@@ -34,6 +34,7 @@ def mixed(m, x, w):
     """Sums, signs, powers and kinks, with factors that cancel and factors that do not."""
     a = (m.Phi_bar(abs(x) + 1) - m.Phi_bar(abs(x))) / m.phi(x - 0.5) - w * x**3
     b = m.minimum(w, m.g(x)) - m.maximum(-w, -m.phi(x)) * abs(x - 1) + m.maximum(x, w)
+    b = b * m.minimum(4 * w, m.num(1)) + m.maximum(4 * w, m.num(1))
     return a / (2 + m.log1p(w) + m.expm1(-w)) ** -2 - b * m.sqrt(w) + w ** m.g(x)
 
 
@@ -251,7 +252,9 @@ def test_no_enclosure_outside_the_domain(name, arguments):
         getattr(CertifiedModel(CAUCHY), name)(*arguments)
 
 
-@pytest.mark.parametrize("value", [0.1, 1 / 3, math.pi, 1e100, 123456789012.1, math.inf, math.nan])
+@pytest.mark.parametrize(
+    "value", [0.1, 1 / 3, math.pi, 1e100, 123456789012.1, 1e-320, math.inf, math.nan]
+)
 def test_a_rounded_float_is_refused(value):
     m = CertifiedModel(CAUCHY)
     for use in (m.num, lambda v: m.pi * v, lambda v: v - m.pi, lambda v: m.pi**v):

@@ -19,13 +19,14 @@ from ebmt.claims import (
     Result,
     Span,
     Tends,
+    Upper,
     Weight,
 )
-from ebmt.claims.prover import prove
+from ebmt.claims.prover import ON_TRUST, prove
 from ebmt.claims.sampler import evaluate, grid
 from ebmt.fast.model import FastModel
 from ebmt.report import check, verify
-from ebmt.slabs import CAUCHY
+from ebmt.slabs import CAUCHY, LAPLACE, Laplace
 
 
 def claim(function, **declaration):
@@ -112,6 +113,9 @@ def test_the_same_claim_holds_with_budget_enough():
         (lambda m, x: Le(x, 3, gap=3 - x), {"x": Span(0, 4)}, "fails"),
         (lambda m, x: Le(x, 3, gap=x + 2), {"x": Span(0, 4)}, "undecided"),
         (lambda m, x: Le(0.1 * x, 1), {"x": Span(0, 1)}, "undecided"),
+        (lambda m, x: Le(x, 2), {"x": Span(0, "inf")}, "undecided"),
+        (lambda m, x: Le(x, m.num("nan")), {"x": Span(0, 1)}, "undecided"),
+        (lambda m, x: Le(m.zeta(m.minimum(x, 1)), 4), {"x": Span(0.5, 3)}, "holds"),
     ],
 )
 def test_small_claims(function, declaration, status):
@@ -149,6 +153,48 @@ def test_a_counter_example_must_fail_inside_the_domain(x, status):
 
 
 @pytest.mark.parametrize(
+    ("later", "status"), [(1.5, "fails"), (-2, "undecided"), (3, "undecided"), (5, "undecided")]
+)
+def test_a_monotonicity_is_refuted_only_further_along_its_domain(later, status):
+    # The value is lower at each of these: one lies behind, one in the hole, one past the end.
+    hole = Formula("|x − 3| ≥ 1/2", lambda x: abs(x - 3) - 0.5)
+    stated = {"x": -1, "next": later}
+    found = verdict(
+        lambda x: Increasing(-x * x, "x"), x=Span(-4, 4), given=hole, counter_example=stated
+    )
+    assert found.status == status
+
+
+def test_a_verdict_that_trusts_a_gap_says_so():
+    def wrong_on_a_window(m, x):
+        return Le(x + 5 * m.exp(-(((x - m.num("0.7")) * 10**9) ** 2)), 3, gap=3 - x)
+
+    def wrong_by_little(m, x):
+        return Le(x, x + m.num("1e-300"), gap=-m.num("1e-300"))
+
+    assert ON_TRUST in verdict(wrong_on_a_window, x=Span(0, 2)).note
+    assert ON_TRUST in verdict(wrong_by_little, x=Span(1, 2)).note
+    assert ON_TRUST in verdict(wrong_by_little, x=Span(1, 2), counter_example={"x": 1}).note
+    plain = verdict(lambda x: Le(x, 3, gap=3 - x), x=Span(0, 4))
+    assert plain.status == "fails"
+    assert ON_TRUST not in plain.note
+    assert verdict(lambda x: Le(x, 3), x=Span(0, 2)).note == ""
+
+
+@pytest.mark.parametrize("earlier", [Span(0, 1), Upper("C", "1")])
+def test_a_witness_end_is_not_shadowed_by_a_name(earlier):
+    found = verdict(lambda y: Le(y, 2), K=earlier, y=Span(0, Upper("K", "5")))
+    assert found.status == "fails"
+    assert found.domain.endswith("y in [0, 5]")
+
+
+def test_a_slab_whose_name_is_rounded_is_given_in_full():
+    above_half = claim(lambda m: Le(m.num("0.50000005"), m.Lambda))
+    assert prove(above_half, Laplace(0.5000001)).note.startswith("a is the float 0.50000009999")
+    assert "float" not in prove(above_half, LAPLACE).note
+
+
+@pytest.mark.parametrize(
     ("onset", "domain"),
     [
         ("0.5", "w in [1e-300, 0.5]"),
@@ -168,7 +214,10 @@ def test_a_float_end_is_the_decimal_that_is_shown():
     assert (found.status, found.domain) == ("fails", "x in [0.1, 1.23456789]")
 
 
-@pytest.mark.parametrize("box", [True, {"y": (0, 1)}, {"x": 3}, {"x": (0, 1, 2)}, {"s": (0, 1)}])
+@pytest.mark.parametrize(
+    "box",
+    [True, {"y": (0, 1)}, {"x": 3}, {"x": (0, 1, 2)}, {"s": (0, 1)}, {"x": (0, Upper("C", "1"))}],
+)
 def test_a_bad_box_is_refused(box):
     with pytest.raises(ValueError, match="certify"):
         claim(lambda x: Le(x, 2), x=Span(0, 1), s=Among(1), certify=box)

@@ -1,14 +1,17 @@
 """Every certificate, as `ebmt check --backend certified` runs it, and how far they reach."""
 
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from ebmt import lemmas
 from ebmt.claims import Among, Eq, Weight, boxes
+from ebmt.claims.bisection import Bisection
 from ebmt.claims.judge import models
-from ebmt.claims.prover import prove
+from ebmt.claims.prover import ON_TRUST, prove
 from ebmt.claims.ranges import resolve
 from ebmt.claims.sampler import evaluate, grid
 from ebmt.fast.wide import Wide
@@ -25,12 +28,32 @@ CERTIFIED = [
 ]
 BOXED = [p for p in CERTIFIED if p.values[1].expected == "holds"]
 CENTRAL = {f"S-{n}" for n in (*range(10, 17), 20, 23, 24, 25, 26, 27, 28, 29, 37, 38, 40, 41, 43)}
+STRICT = [p for p in BOXED if re.search("[<>]|positive", p.values[1].name)]
+PAGE = Path(__file__).parents[2] / "book/start/certificates.md"
 
 
 @pytest.mark.parametrize(("result", "claim", "slab"), CERTIFIED)
 def test_certificate(result, claim, slab):
     found = prove(claim, slab)
     assert found.as_expected, found
+    if ON_TRUST in found.note:
+        identities = PAGE.read_text(encoding="utf-8").split("(stated-gaps)=")[1]
+        assert f"]({result.id})\n: " in identities, "the book must prove the gap's identity"
+
+
+@pytest.mark.parametrize(("result", "claim", "slab"), STRICT)
+def test_a_strict_inequality_is_strict_on_every_piece(result, claim, slab, monkeypatch):
+    examine, least = Bisection.examine, []
+
+    def watched(self, piece):
+        finding = examine(self, piece)
+        if finding.status == "holds":
+            least.append(finding.sides.excess.low)
+        return finding
+
+    monkeypatch.setattr(Bisection, "examine", watched)
+    assert prove(claim, slab).status == "holds"
+    assert min(least) > 0
 
 
 @pytest.mark.parametrize(("result", "claim", "slab"), BOXED)
