@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ebmt.claims import (
+    FAR,
     LARGEST,
     Among,
+    Box,
     Decades,
     Eq,
     Formula,
@@ -33,6 +35,7 @@ S1 = Result(
 _W0 = Weight("0.999999")
 _N = Size(3, LARGEST)
 _M = Decades(1, Formula("log n", lambda m, n: m.log(n)))
+_N_BOX: Box = {"n": (None, "1e300")}
 
 
 def _mass(m: Model[R], n: R, w: R) -> R:
@@ -45,7 +48,7 @@ def w0_solves(m: Model[R], n: R, M: R) -> Eq:
     return Eq(_mass(m, n, m.w0(n, M)), M)
 
 
-@S1.claim("(n/M)·m̃(Mc₁/n) ≤ 1/w₀, for w = w₀ and M/n = w·m̃(w)", w=_W0)
+@S1.claim("(n/M)·m̃(Mc₁/n) ≤ 1/w₀, for w = w₀ and M/n = w·m̃(w)", w=_W0, certify={"w": FAR})
 def w0_reciprocal_lower(m: Model[R], w: R) -> Le:
     share = w * m.m_tilde(w)
     return Le(m.m_tilde(share / m.m_tilde(m.num(1))) / share, 1 / w)
@@ -55,18 +58,23 @@ def w0_reciprocal_lower(m: Model[R], w: R) -> Le:
     "1/w₀ ≤ (n/M)·m̃(√(Mc₂/n) ∧ 1), for w = w₀ and M/n = w·m̃(w)",
     w=_W0,
     c2=Upper("c₂", cauchy="1.75", laplace="1.45"),
+    certify={"w": FAR},
 )
 def w0_reciprocal_upper(m: Model[R], w: R, c2: R) -> Le:
     share = w * m.m_tilde(w)
     return Le(1 / w, m.m_tilde(m.minimum(m.sqrt(share * c2), m.num(1))) / share)
 
 
-@S1.claim("C₁·√(log n)/n ≤ w₀", n=_N, M=_M, C1=Lower("C₁", cauchy="1.6", laplace="1.6"))
+@S1.claim(
+    "C₁·√(log n)/n ≤ w₀", n=_N, M=_M, C1=Lower("C₁", cauchy="1.6", laplace="1.6"), certify=_N_BOX
+)
 def w0_lower(m: Model[R], n: R, M: R, C1: R) -> Le:
     return Le(_mass(m, n, C1 * m.sqrt(m.log(n)) / n), M)
 
 
-@S1.claim("w₀ ≤ exp(C₂·√(log n))·log(n)/n", n=_N, M=_M, C2=Upper("C₂", "0.75", "0.75"))
+@S1.claim(
+    "w₀ ≤ exp(C₂·√(log n))·log(n)/n", n=_N, M=_M, C2=Upper("C₂", "0.75", "0.75"), certify=_N_BOX
+)
 def w0_upper(m: Model[R], n: R, M: R, C2: R) -> Le:
     return Le(M, _mass(m, n, m.exp(C2 * m.sqrt(m.log(n))) * m.log(n) / n))
 
