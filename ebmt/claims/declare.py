@@ -150,7 +150,8 @@ class Result:
         given : Formula, optional
             The domain keeps only the points where this is at least 0.
         counter_example : dict, optional
-            A point of the domain where the claim must fail. This marks it as false.
+            A point of the domain where the claim must fail. This marks it as false. For a
+            monotonicity, the key "next" gives the second, larger value of the variable.
         ties : str, optional
             Why the sides are equal, or closer than any working precision, on part of the domain.
             Without a reason such a point leaves the claim undecided.

@@ -12,7 +12,7 @@ from ebmt.claims import exact
 from ebmt.claims.cases import judge_cases
 from ebmt.claims.declare import Claim, Status
 from ebmt.claims.ranges import call, resolve
-from ebmt.claims.relations import Eq
+from ebmt.claims.relations import Eq, Increasing
 from ebmt.claims.sampler import NEXT, Point, Sample, sample
 from ebmt.claims.verdict import Verdict, storable
 from ebmt.fast.model import FastModel
@@ -69,7 +69,15 @@ def counter_example(claim: Claim, model: FastModel) -> Point:
     if claim.given and not call(claim.given.function, scope).mantissa >= 0:
         raise ValueError(f"{claim.name}: the counter-example breaks {claim.given.text}")
     point = {name: scope[name] for name in claim.variables}
-    return point | ({NEXT: resolve(stated[NEXT], scope)} if NEXT in stated else {})
+    relation = claim.relation(scope)
+    if isinstance(relation, Increasing):
+        along = relation.along
+        point[NEXT] = later = Wide.of(resolve(stated.get(NEXT, stated[along]), scope))
+        if not (
+            (later - scope[along]).mantissa > 0 and claim.variables[along].contains(later, scope)
+        ):
+            raise ValueError(f'{claim.name}: the counter-example needs a "{NEXT}" {along} in range')
+    return point
 
 
 def _rejudge(claim: Claim, pair: Models, found: Sample, again: list[int], keep: bool) -> Verdict:

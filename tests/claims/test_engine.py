@@ -121,6 +121,16 @@ def test_a_counter_example_must_fail_and_lie_in_the_domain():
         verdict(false, x=Span(0, 3), counter_example={"x": 4})
 
 
+def test_a_monotonicity_is_broken_only_by_a_later_point_of_its_range():
+    def rises(x):
+        return Increasing(x * x, "x")
+
+    assert verdict(rises, x=Span(-2, 2), counter_example={"x": -2, "next": 0}).as_expected
+    for second in ({"next": 0}, {"next": 3}, {}):
+        with pytest.raises(ValueError, match='needs a "next" x'):
+            verdict(rises, x=Span(-2, 2), counter_example={"x": 1, **second})
+
+
 @pytest.mark.parametrize("committed", ["0.01", "500"])
 def test_the_search_finds_known_constants_from_either_side(committed):
     upper, lower = Upper("C", committed), Lower("c", committed)
