@@ -36,10 +36,19 @@ def _exceeds(k: int, n: int, plain: float, sound: float) -> bool:
     return k * math.log(k / n / sound) + rest > _RARE
 
 
+def _smallest(values: np.ndarray) -> float:
+    """Return the smallest absolute value that is not 0."""
+    above = np.min(values, where=values > 0, initial=math.inf)
+    return float(min(above, -np.max(values, where=values < 0, initial=-math.inf)))
+
+
 def _p_values(data: Scan) -> str | None:
     if data.central_negative or data.central < data.n or data.n < 7 or data.zeros == data.n:
         return None
     if np.nanmax(data.z) > 1:
+        return None
+    # Without their signs, 70% of sound values lie in [0, 1]. So a short list needs a tiny one too.
+    if data.n * math.log(0.7) + math.log(min(1.2 * data.n * _smallest(data.z), 1)) > -_RARE:
         return None
     return (
         "every value lies in [0, 1], so these look like p-values, not z-scores. Convert two-sided "
@@ -47,17 +56,19 @@ def _p_values(data: Scan) -> str | None:
     )
 
 
-def _smallest(data: Scan) -> float:
-    """Return the smallest |z| that is not 0."""
-    above = np.min(data.z, where=data.z > 0, initial=math.inf)
-    return float(min(above, -np.max(data.z, where=data.z < 0, initial=-math.inf)))
+@np.errstate(all="ignore")
+def _step(z: np.ndarray, unit: np.ndarray | float) -> float:
+    """Return the coarsest step to which x can have been rounded, in z, on average and up to 1."""
+    if not isinstance(unit, np.ndarray):
+        return min(_smallest(z), 1.0)
+    return float(np.fmin(_smallest(z * unit) / unit, 1).mean(where=~np.isnan(z)))
 
 
-def _padding(data: Scan) -> str | None:
+def _padding(data: Scan, unit: np.ndarray | float) -> str | None:
     if data.zeros < max(5, 0.02 * data.n):
         return None
     # Rounding gives zeros too: to a step δ, at most a share 0.4δ.
-    rounded = 0.4 * min(_smallest(data), 1.0)
+    rounded = 0.4 * _step(data.z, unit)
     if not _exceeds(data.zeros, data.n, 1.25 * rounded, max(rounded, 1e-9)):
         return None
     return (
@@ -68,7 +79,7 @@ def _padding(data: Scan) -> str | None:
 
 
 def _filtered(data: Scan) -> str | None:
-    if data.large_p or data.n < 6 or (smallest := _smallest(data)) < 1.28:
+    if data.large_p or data.n < 6 or (smallest := _smallest(data.z)) < 1.28:
         return None
     return (
         f"no |z| is below {smallest:.3g}. If the list was already filtered to its significant "
@@ -110,9 +121,9 @@ def _spread(data: Scan) -> str | None:
     return None
 
 
-def diagnose(data: Scan, fixed_weight: bool) -> str | None:
+def diagnose(data: Scan, unit: np.ndarray | float, fixed_weight: bool) -> str | None:
     """Return the likeliest thing that is wrong with the data, if anything is."""
-    if note := _p_values(data) or _padding(data):
+    if note := _p_values(data) or _padding(data, unit):
         return note
     if note := _filtered(data):
         return None if fixed_weight else note  # a weight from the whole list is the other remedy

@@ -92,7 +92,7 @@ def fit(
     data = scan(values, own)
     if data.n < len(values):
         inputs.refuse_missing(data.z, data.n, layout, nan_policy == "omit")
-    if note := diagnostics.diagnose(data, fixed_weight=w is not None):
+    if note := diagnostics.diagnose(data, unit, fixed_weight=w is not None):
         warnings.warn(note, diagnostics.DataWarning, stacklevel=2)
     if w is None:
         w_min = 1 / data.n if w_min is None else w_min

@@ -53,7 +53,7 @@ def _from_objects(name: str, items: np.ndarray, layout: Layout) -> np.ndarray:
         i, item = next((i, item) for i, item in enumerate(flat) if type(item) in wrong)
         if isinstance(item, list | tuple | np.ndarray):
             raise ValueError(f"{name} must have rows of equal length; see {layout.place(i)}")
-        what = _KINDS.get(np.dtype(type(item)).kind, f"a {type(item).__name__}")
+        what = _KINDS.get(np.dtype(type(item)).kind, f"objects of type {type(item).__name__}")
         raise ValueError(
             f"{name} must hold real numbers, not {what}: {item!r:.40} at {layout.place(i)}"
         )
@@ -158,6 +158,7 @@ def scores(x: Any, se: Any, df: Any, omit: bool) -> Scores:
     df = None if df is None else _companion("df", df, values, layout, omit)
     z = values if own and values.dtype == float else np.empty(len(values))
     unit = None if df is None and se.strides == (0,) else np.empty(len(z))
+    tabulated = df is not None and student.is_tabulated(df)
 
     @np.errstate(all="ignore")
     def standardise(block: slice) -> None:
@@ -165,7 +166,7 @@ def scores(x: Any, se: Any, df: Any, omit: bool) -> Scores:
         if unit is not None:
             unit[block] = se[block]
             if df is not None:
-                stretch = student.stretch(z[block], df[block])
+                stretch = student.stretch(z[block], df[block], tabulated)
                 z[block] /= stretch
                 unit[block] *= stretch
 

@@ -62,9 +62,17 @@ def _interpolate(pieces: np.ndarray, t: np.ndarray, out: np.ndarray) -> None:
             out[i] = math.nan
 
 
-def stretch(t: np.ndarray, df: np.ndarray) -> np.ndarray:
+def is_tabulated(df: np.ndarray) -> bool:
+    """Whether to use polynomials. One answer serves all blocks, so that equal t get equal z."""
+    if len(df) < _WORTH_IT:
+        return False
+    distinct = df[:1] if df.strides == (0,) else df
+    return bool(1 <= distinct.min() == distinct.max())
+
+
+def stretch(t: np.ndarray, df: np.ndarray, tabulated: bool) -> np.ndarray:
     """Return t/z for flat t. It is taken as its limit at t = 0, and as 1 at ±inf."""
-    if len(t) < _WORTH_IT or not 1 <= df.min() == df.max():
+    if not tabulated:
         return _stretch(t, df.astype(float))
     out = np.empty(len(t))
     _interpolate(_pieces(float(df[0])), t, out)

@@ -48,16 +48,45 @@ def test_no_warning_for_a_small_departure_however_large_the_sample(kind):
     assert ebmt.fit(SOUND[kind](sample(200_000))).summary().warning is None
 
 
-@pytest.mark.parametrize("n", [1, 2, 4, 6, 7, 10, 15, 30, 100, 1000])
-@pytest.mark.parametrize(("share", "mu"), [(0, 0), (0.1, 1), (0.1, 5)])
-def test_false_alarms_are_under_one_per_cent(n, share, mu):
+def rounded_estimates(z):
+    se = np.random.default_rng(0).lognormal(-3, 0.5, len(z))
+    return (z * se).round(2), se
+
+
+FORMS = {
+    "z": lambda z: [z],
+    "rounded": lambda z: [z.round(1)],
+    "without signs": lambda z: [abs(z)],
+    "rounded, without signs": lambda z: [abs(z).round(1)],
+    "rounded estimates": rounded_estimates,
+}
+
+
+@pytest.mark.parametrize("n", [1, 2, 4, 6, 7, 10, 15, 20, 30, 100, 1000])
+@pytest.mark.parametrize(
+    ("share", "mu", "form"), [(0.1, 1, "z"), (0.1, 5, "z"), *((0, 0, form) for form in FORMS)]
+)
+def test_false_alarms_are_under_one_per_cent(n, share, mu, form):
     z = np.random.default_rng(n).standard_normal((2000, n))
     z[:, : round(share * n)] += mu
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         for row in z:
-            ebmt.fit(row)
+            ebmt.fit(*FORMS[form](row))
     assert stats.beta.ppf(0.95, len(caught) + 1, len(z) - len(caught)) < 0.01
+
+
+def test_padding_is_seen_among_rounded_estimates():
+    x, se = rounded_estimates(sample(3000))
+    x[:600], x[600:700] = 0, np.nan
+    with pytest.warns(ebmt.DataWarning, match="exactly zero"):
+        ebmt.fit(x, se, nan_policy="omit")
+
+
+@pytest.mark.parametrize("p", [[1e-4, 0.03, 0.2, 0.4, 0.5, 0.7, 0.9], np.linspace(0.1, 1, 20)])
+def test_a_short_list_of_p_values_is_seen(p):
+    with pytest.warns(ebmt.DataWarning, match="p-values"):
+        ebmt.fit(p)
 
 
 def test_a_filtered_list_is_fine_with_a_weight_from_the_whole():

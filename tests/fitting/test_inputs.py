@@ -219,7 +219,7 @@ def test_a_ratio_that_overflows_is_infinite():
         ([True, 2.5], "booleans"),
         (pd.Series([True, None], dtype="boolean"), "booleans"),
         (pd.date_range("2020", periods=2), "dates"),
-        ({1.0, 2.0}, "a set"),
+        ({1.0, 2.0}, "type set"),
         (None, "missing"),
         ([[1, 2], [3]], "rows of equal length"),
         (np.ma.masked_all(3), "every value .* masked"),

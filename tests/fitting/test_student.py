@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 import ebmt
+from ebmt.fast.threads import BLOCK
 from tests.fitting.samples import quiet_fit
 
 
@@ -46,3 +47,13 @@ def test_limits():
 def test_a_strong_estimate_is_hardly_shrunk():
     fit = ebmt.fit([0.1, -0.2, 500.0], se=0.5, df=20)
     assert 0.98 * 500 < fit.posterior_mean[-1] < 500
+
+
+@pytest.mark.parametrize("mixed", [False, True])
+def test_equal_t_get_equal_z_in_every_block(mixed):
+    """The last block is short, or the only one with a second df."""
+    t = np.random.default_rng(0).standard_t(7, BLOCK + (5000 if mixed else 500))
+    t[BLOCK : BLOCK + 400] = t[:400]
+    df = np.r_[np.full(len(t) - 1, 7), 8] if mixed else 7
+    z = ebmt.fit(t, df=df).z
+    assert np.array_equal(z[BLOCK : BLOCK + 400], z[:400])
