@@ -18,6 +18,7 @@ from ebmt.fast import densities
 from ebmt.fast.arrays import apply
 from ebmt.fast.functions import m_tilde
 from ebmt.fast.table import table
+from ebmt.simulation.checks import real
 from ebmt.slabs import CAUCHY, Slab
 
 EXACT = 512
@@ -36,7 +37,7 @@ class NullBins(NamedTuple):
     """Bins between increasing p-values. Below edges[0] the nulls are drawn one by one."""
 
     edges: np.ndarray
-    z: np.ndarray  # each bin's median
+    z: np.ndarray  # a fine bin's median, and a wider bin's least |z|
 
     @property
     def widths(self) -> np.ndarray:
@@ -58,12 +59,15 @@ def null_bins(nulls: float, discoveries: float) -> NullBins:
     start, fine_end = (math.log(max(nulls / rank, 1)) for rank in (EXACT, scale))
     # In depth, −log p.
     depths = np.linspace(start, fine_end, math.ceil((start - fine_end) * EXACT) + 1).tolist()
+    fine = len(depths) - 1
     while (depth := depths[-1]) > 0:
         growth = math.exp(fine_end - depth)
         step = min(growth / EXACT, _WIDEST * max(1, math.sqrt(2 * depth)))
         depths.append(0.0 if growth * _FINE > _LINEAR or depth < 1.5 * step else depth - step)
     edges = np.exp(-np.array(depths))
-    return NullBins(edges, z_of(0.5 * (edges[:-1] + edges[1:])))
+    # A bin has the rank of its last value. At a wide bin's median, that would raise BH's level.
+    p_values = np.concatenate([0.5 * (edges[:fine] + edges[1 : fine + 1]), edges[fine + 1 :]])
+    return NullBins(edges, z_of(p_values))
 
 
 def _excess(edges: np.ndarray, slab: Slab) -> np.ndarray:
@@ -100,11 +104,14 @@ def score_error(n: float, s: float, w: float, slab: Slab = CAUCHY) -> float:
     >>> abs(score_error(1e100, 1e50, ebmt.w_star(1e100, 1e50))) < 1e-5
     True
     """
+    w, s = real("w", w, "[1e-120, 1]"), real("s", s, "[0, 1e100]")
+    nulls = real("n − s", real("n", n, "[1, 1e100]") - s, "[0, 1e100]")
     exact = float(m_tilde(w, slab))
-    nulls, s = float(n) - float(s), float(s)
     bins = null_bins(nulls, s)
     # The values that are not binned add no error. Far narrower bins stand in for them.
-    narrow = bins.edges[0] * np.exp(np.linspace(-40, 0, 40 * EXACT))
+    # They reach far past the p-value w·m̃(w), near which w·β is 1.
+    reach = min(40 + math.ceil(max(0, math.log(bins.edges[0] / EXACT / w) - math.log(exact))), 450)
+    narrow = bins.edges[0] * np.exp(np.linspace(-reach, 0, reach * EXACT))
     narrow_poles = np.diff(narrow) / np.diff(_excess(narrow, slab))
     top = _excess(narrow[:1], slab)[0]
     total = math.fsum(bins.widths / (w + null_poles(nulls, s, slab)))

@@ -22,6 +22,11 @@ def is_list(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
+def unwrapped(value: Any) -> Any:
+    """Return the value that an array without axes holds, and anything else as it is."""
+    return value[()] if isinstance(value, np.ndarray) else value
+
+
 def listed(name: str, value: Any, check: Callable[[Any], T]) -> tuple[T, ...]:
     """Return the checked values of an argument that is one value or a list."""
     values = tuple(map(check, value if is_list(value) else [value]))
@@ -32,7 +37,7 @@ def listed(name: str, value: Any, check: Callable[[Any], T]) -> tuple[T, ...]:
 
 def real(name: str, value: Any, domain: str) -> float:
     """Return one number that lies in a domain written like "(0, 1]"."""
-    value = value[()] if isinstance(value, np.ndarray) else value
+    value = unwrapped(value)
     if isinstance(value, bool) or not isinstance(value, Real):
         raise ValueError(f"{name} must be a number in {domain}; got {value!r:.60}")
     try:
@@ -52,6 +57,7 @@ def whole(name: str, value: Any, domain: str) -> float:
 
 def choice(name: str, value: object, options: Sequence[str]) -> str:
     """Return the option that `value` spells, in any letter case."""
+    value = unwrapped(value)
     for option in options:
         if isinstance(value, str) and value.lower() == option.lower():
             return option

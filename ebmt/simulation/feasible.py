@@ -4,27 +4,49 @@ import itertools
 import math
 from concurrent.futures import Executor
 
-from ebmt.fast.functions import m_tilde, w_star
+import numpy as np
+
+from ebmt.fast.functions import m1, m_tilde
 from ebmt.fast.threads import thread_count
-from ebmt.simulation.bins import score_error
+from ebmt.simulation.bins import SIGNAL_WIDTH, score_error
 from ebmt.simulation.checks import require_memory
-from ebmt.simulation.settings import Settings
-from ebmt.slabs import PAPER_SLABS
+from ebmt.simulation.settings import SINGLE_SIGNALS_UP_TO, Settings
+from ebmt.slabs import PAPER_SLABS, Slab
 
 _LARGEST_SCORE_ERROR = 1e-3
 
+# To the score, binning the signals is like adding this variance to them, or this much to μ².
+_BLUR = SIGNAL_WIDTH**2 / 12
+_LARGEST_BLUR = 1e-2  # as a share of what it is added to
+
+
+def _nulls_resolved(n: float, s: float, mu: float, slab: Slab) -> bool:
+    """Whether m̃ survives the rounding of the score, where signals at μ will put ŵ."""
+    if slab in PAPER_SLABS or n <= 1e15 or s == n:
+        return True
+    w = np.geomspace(1 / n, 1, 100)
+    # By chance, the largest null can count as much as one strong signal: 1/w.
+    past_root = w[(n - s) * m_tilde(w, slab) >= np.maximum(s * m1(mu, w, slab), 1 / w)]
+    return not len(past_root) or abs(score_error(n, s, past_root[0], slab)) < _LARGEST_SCORE_ERROR
+
+
+def _signals_resolved(n: float, s: float, mu: float, slab: Slab) -> bool:
+    """Whether the blur is small beside μ², or the noise of the score, or its mean at w = 1/n."""
+    if s <= SINGLE_SIGNALS_UP_TO or _LARGEST_BLUR * max(mu * mu, math.sqrt(n) / s) > _BLUR:
+        return True
+    scale = m_tilde(1 / n, slab)
+    return bool(s * (m1(math.sqrt(_BLUR), 1 / n, slab) + scale) < _LARGEST_BLUR * n * scale)
+
 
 def _require_resolution(settings: Settings) -> None:
-    """Refuse a steep Laplace slab at an n where m̃ is lost in the rounding of the score."""
-    slabs = [slab for slab in settings.slab if slab not in PAPER_SLABS and settings.w is None]
-    for (n, s, _, binned), slab in itertools.product(settings.populations, slabs):
-        if binned and n > 1e15 and max(s, 1) < 0.1 * n * m_tilde(1, slab):
-            error = score_error(n, s, w_star(n, max(s, 1), slab), slab)
-            if not abs(error) < _LARGEST_SCORE_ERROR:
-                raise ValueError(
-                    f"the binned sampler cannot resolve the score of {slab} at n = {n:g} and "
-                    f"s = {s:g}: use a smaller a or n, or fix w"
-                )
+    """Refuse a study whose ŵ would come from the errors of the binned sampler."""
+    mu = min(map(abs, settings.mu))  # the weakest signals give the least ŵ, and the least m̃
+    for (n, s, _, binned), slab in itertools.product(settings.populations, settings.slab):
+        if binned and not (_nulls_resolved(n, s, mu, slab) and _signals_resolved(n, s, mu, slab)):
+            raise ValueError(
+                f"the binned sampler cannot resolve the score of {slab} at n = {n:g}, s = {s:g} "
+                f"and mu = {mu:g}: use a smaller a or n, or stronger signals, or fix w"
+            )
 
 
 def require_feasible(settings: Settings, executor: object, bytes_per_cell: float) -> None:
@@ -41,4 +63,5 @@ def require_feasible(settings: Settings, executor: object, bytes_per_cell: float
         cells * (bytes_per_cell * len(settings.populations) + 80 * block * thread_count()),
         "the results are too many; use fewer cells, or fewer replications in replicate",
     )
-    _require_resolution(settings)
+    if settings.w is None:
+        _require_resolution(settings)

@@ -5,23 +5,26 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
+from threading import Event
 from typing import Any, TypeVar
 
 from ebmt.fast.threads import thread_count
 from ebmt.simulation.settings import Population, Settings
 
 T = TypeVar("T")
-Work = Callable[[Settings, Population, int], T]
+Work = Callable[[Settings, Population, int, Event | None], T]
 
-_TASK = 1e7  # values handled by a task: a few hundredths of a second, so Ctrl-C acts at once
+_TASK = 1e7  # values handled by a task: a few hundredths of a second, unless one block is more
 _QUEUE = 256  # tasks in flight on an executor, whose number of workers is not known
 _DELAY = 1.0  # seconds before a progress bar appears
 
 
-def _run(work: Work[T], settings: Settings, population: Population, blocks: range) -> list[T]:
-    return [work(settings, population, block) for block in blocks]
+def _run(
+    work: Work[T], settings: Settings, population: Population, blocks: range, stop: Event | None
+) -> list[T]:
+    return [work(settings, population, block, stop) for block in blocks]
 
 
 def _tasks(settings: Settings) -> Iterator[tuple[int, range]]:
@@ -54,9 +57,9 @@ def _bar(total: int, progress: bool | None) -> Any:
 def results(
     work: Work[T], settings: Settings, executor: Executor | None, progress: bool | None
 ) -> Generator[tuple[int, T], None, None]:
-    """Yield (population's number, work(settings, population, block)) for every block in order.
+    """Yield (population's number, work(settings, population, block, stop)) for each block in order.
 
-    Close the generator to cancel what is still queued.
+    Close the generator to cancel what is still queued, and to set `stop` for what is running.
     """
     queue: deque[tuple[int, range, Future[list[T]]]] = deque()
     with ExitStack() as stack:
@@ -65,19 +68,25 @@ def results(
             executor = pool = ThreadPoolExecutor(thread_count(), thread_name_prefix="ebmt")
             stack.callback(pool.shutdown, wait=False)
             room = 4 * thread_count()
+        # An event cannot travel to another process.
+        stop = Event() if isinstance(executor, ThreadPoolExecutor) else None
+        if stop is not None:
+            stack.callback(stop.set)
         stack.callback(lambda: [future.cancel() for _, _, future in reversed(queue)])
         total = settings.replications * len(settings.populations)
         bar = stack.enter_context(_bar(total, progress))
 
         def oldest() -> Iterator[tuple[int, T]]:
             i, blocks, future = queue[0]
+            while not future.done() and not wait([future], timeout=0.25).done:
+                bar.update(0)  # so that the bar appears before a long first block ends
             yield from ((i, result) for result in future.result())
             queue.popleft()
             size = settings.populations[i].block
             bar.update(min(blocks.stop * size, settings.replications) - blocks.start * size)
 
         for i, blocks in _tasks(settings):
-            future = executor.submit(_run, work, settings, settings.populations[i], blocks)
+            future = executor.submit(_run, work, settings, settings.populations[i], blocks, stop)
             queue.append((i, blocks, future))
             if len(queue) >= room:
                 yield from oldest()

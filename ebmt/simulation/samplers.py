@@ -1,7 +1,9 @@
 """The two samplers. Each draws the noise of one block, then judges it for any signal and slab."""
 
 import math
+from concurrent.futures import CancelledError
 from functools import cached_property
+from threading import Event
 
 import numpy as np
 
@@ -141,13 +143,17 @@ class Binned(_Block):
             decide_binned(table(slab), self.job, entries, signals, large_p, part)
 
 
-def outcomes(settings: Settings, population: Population, block: int) -> np.ndarray:
+def outcomes(
+    settings: Settings, population: Population, block: int, stop: Event | None
+) -> np.ndarray:
     """Return a block's out[outcome, signal, mu, slab, level, method, replication]."""
     sampler = (Binned if population.binned else Direct)(settings, population, block)
     rows = min(population.block, settings.replications - block * population.block)
     out = np.empty((*settings.shape[:3], 4, *settings.shape[3:], rows))
     for i, signal in enumerate(settings.signal):
         for j, mu in enumerate(settings.mu):
+            if stop is not None and stop.is_set():
+                raise CancelledError
             sampler.decide(signal, mu, out[i, j])
     out = np.moveaxis(out, 3, 0)
     # A mean of 0 is no signal: to reject it is a false discovery, which hindsight avoids.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ebmt.fitting import rules
-from ebmt.simulation.checks import choice, is_list, listed, real, require_memory, whole
+from ebmt.simulation.checks import choice, is_list, listed, real, require_memory, unwrapped, whole
 from ebmt.simulation.noise import STANDARD, Noise
 from ebmt.slabs import Slab, require_slab
 
@@ -140,7 +140,7 @@ def checked(
         method=listed("method", method, lambda value: choice("method", value, METHODS)),
         replications=int(whole("replications", replications, "[1, 1e15]")),
         w=None if w is None else real("w", w, "[1e-300, 1]"),
-        seed=_seed(seed),
+        seed=_seed(unwrapped(seed)),
         labels=tuple(name for name, value in optional.items() if is_list(value)),
     )
     if "MCI" in settings.method and max(settings.level) >= 0.5:

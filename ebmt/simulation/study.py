@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from contextlib import closing
+from threading import Event
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -42,8 +43,10 @@ def _proportions(out: np.ndarray) -> np.ndarray:
     return np.divide(errors, np.maximum(errors + out[TRUE], 1), out=errors)
 
 
-def _moments(settings: Settings, population: Population, block: int) -> _Moments:
-    values = _proportions(samplers.outcomes(settings, population, block))
+def _moments(
+    settings: Settings, population: Population, block: int, stop: Event | None
+) -> _Moments:
+    values = _proportions(samplers.outcomes(settings, population, block, stop))
     mean = values.mean(axis=-1)
     return _Moments(values.shape[-1], mean, np.square(values - mean[..., None]).sum(axis=-1))
 

@@ -80,6 +80,27 @@ def test_bh_has_its_exact_fdr(n, s):
     assert abs(row.fdr - 0.2 * (1 - s / n)) < 4 * row.fdr_se + 0.2 / bins.EXACT
 
 
+@pytest.mark.parametrize("level", [0.5, 0.9, 0.99])
+@pytest.mark.parametrize("n", [50_001, 1e12, 1e100])
+def test_bh_keeps_a_high_level_among_the_wide_bins(n, level):
+    row = ebmt.simulate(n, 50, math.sqrt(2 * math.log(n)), level, "BH", 400, seed=4).iloc[0]
+    assert abs(row.fdr - level * (1 - 50 / n)) < 4 * row.fdr_se + 1 / bins.EXACT
+
+
+@pytest.mark.parametrize("a", [0.5, 1, 2, 5])
+@pytest.mark.parametrize("n", [1e11, 1e15, 1e30, 1e100])
+def test_signals_at_zero_are_refused_or_act_as_nulls(n, a):
+    for s in (1e5, n**0.8 // 1, n / 100, n):
+        try:
+            runs = replicate(n, s, 0, replications=32, slab=ebmt.Laplace(a), seed=11)
+        except ValueError as error:
+            assert "cannot resolve" in str(error)  # noqa: PT017
+            assert a > 0.5 or s == n
+        else:
+            nulls = replicate(n, 0, 0, replications=32, slab=ebmt.Laplace(a), seed=11)
+            assert stats.mannwhitneyu(runs.w, nulls.w).pvalue > 1e-4
+
+
 @pytest.mark.parametrize(("n", "s"), HUGE)
 def test_a_fixed_weight_gives_the_exact_counts(n, s):
     w = ebmt.w_star(n, 100 * s if s < 1e-3 * n else s)
@@ -120,6 +141,23 @@ def test_a_tiny_fnr_does_not_cancel():
 @pytest.mark.parametrize(("n", "s"), [(100, 1), (1e5, 1), (1e7, 1e4), *HUGE])
 def test_the_expected_score_is_kept(n, s, slab):
     assert abs(score_error(n, s, ebmt.w_star(n, s, slab), slab)) < 1e-6
+
+
+def test_the_error_of_the_score_is_right_far_below_w_star():
+    assert abs(score_error(1e100, 0, 1e-100, ebmt.Laplace(2))) < 1e-6
+
+
+@pytest.mark.parametrize(("s", "w", "name"), [(10, 0, "w"), (200, 0.1, "n − s")])
+def test_the_error_of_the_score_checks_its_arguments(s, w, name):
+    with pytest.raises(ValueError, match=f"{name} must be in"):
+        score_error(100, s, w)
+
+
+def test_whether_the_score_is_resolved_depends_on_the_signals():
+    study = {"n": 1e100, "replications": 2, "slab": ebmt.Laplace(3), "seed": 1}
+    assert ebmt.simulate(s=1e80, mu=30, **study).fnr[0] < 1e-6
+    with pytest.raises(ValueError, match="cannot resolve"):
+        ebmt.simulate(s=1e80, mu=[1, 30], **study)
 
 
 def test_the_number_of_bins_does_not_grow_with_n():

@@ -116,11 +116,16 @@ def test_the_executor_is_left_open():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
-def test_ctrl_c_ends_an_endless_run():
+@pytest.mark.parametrize(
+    "study",
+    ["1e4, 10, 3, replications=1e12", "1e100, 1e50, range(20, 100_000), method='SC'"],
+    ids=["many blocks", "blocks of many minutes"],
+)
+def test_ctrl_c_ends_an_endless_run(study):
     code = (
         "import signal, sys, ebmt; signal.signal(signal.SIGINT, signal.default_int_handler); "
         "assert not {'pandas', 'tqdm'} & set(sys.modules); "
-        "ebmt.simulate(1e4, 10, 3, replications=1e12, progress=True)"
+        f"ebmt.simulate({study}, progress=True)"
     )
     with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE) as child:
         try:

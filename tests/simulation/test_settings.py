@@ -34,6 +34,12 @@ def test_a_huge_n_may_be_an_int_or_a_float():
     assert one.n[0] == 1e100
 
 
+def test_an_array_without_axes_is_one_value():
+    setting = VALID | {"method": "BH", "signal": "uniform", "w": 0.1, "seed": 1}
+    wrapped = {name: np.array(value) for name, value in setting.items()}
+    assert ebmt.simulate(**wrapped).equals(ebmt.simulate(**setting))
+
+
 def test_one_replication_has_no_standard_error():
     row = ebmt.simulate(100, 5, 3, replications=1).iloc[0]
     assert math.isnan(row.fdr_se)
