@@ -42,17 +42,16 @@ def inlined(function: F) -> F:
     return compiler(forceinline=True)(function)
 
 
-def drop_stale_kernels() -> None:
-    """Delete cached kernels that are older than a source file they may call.
+def drop_stale_kernels(package: Path = Path(__file__).parents[1]) -> None:
+    """Delete cached kernels that are older than a source file they may use.
 
     numba watches only a kernel's own file. That is enough for an installed package, but not for
     a checkout that is being edited, so the tests and the book call this first.
     """
     newest = 0.0
     for layer in LAYERS:
-        folder = Path(__file__).parents[1] / layer
-        sources = [f for f in folder.rglob("*.py") if "ebmt.fast.jit" in f.read_text("utf-8")]
-        newest = max([newest, *(f.stat().st_mtime for f in [*sources, Path(__file__)])])
+        folder = package / layer
+        newest = max([newest, *(source.stat().st_mtime for source in folder.rglob("*.py"))])
         for code in folder.rglob("*.nbc"):
             if code.stat().st_mtime < newest:
                 code.with_suffix("").with_suffix(".nbi").unlink(missing_ok=True)
