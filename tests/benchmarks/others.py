@@ -57,6 +57,7 @@ OF_X = {
     "g_minus": lambda x, slab: phi(x) * minus_ratio(x, slab),
     "beta": lambda x, slab: baselines.ratio(x, slab) - 1,
 }
+OF_X_AND_W = {"l_value": baselines.l_values, "q_value": baselines.q_values, "m_value": m_values}
 OF_FIT = {
     "m_values": m_values,
     "log_l_values": lambda x, w, slab: np.log(baselines.l_values(x, w, slab)),
@@ -73,6 +74,12 @@ def sizes(n):
 def of_x(name, slab, n):
     x = sizes(n)
     return agreeing(partial(OF_X[name], x, slab), partial(getattr(ebmt, name), x, slab), atol=1e-9)
+
+
+def of_x_and_w(name, slab, n):
+    x = sizes(n)
+    ours = partial(getattr(ebmt, name), x, W, slab)
+    return agreeing(partial(OF_X_AND_W[name], x, W, slab), ours, atol=1e-9)
 
 
 def of_fit(name, slab, n):
@@ -123,15 +130,33 @@ def w_star(s, slab):
     return math.exp(optimize.brentq(excess, math.log(s / 1e9), 0))
 
 
+def w0(M, slab):
+    return w_star(M * 1e9 / (1e9 + M), slab)
+
+
+def balance(nu, sign, slab):
+    """Solve the equation of w₁ or w₂ for 100 signals at 5 among 1e4."""
+
+    def excess(log_w):
+        point = np.array([5.0]), np.exp([log_w])
+        push, pull = (functions.moment_by_quad(name, slab, *point)[0] for name in ("m1", "m_tilde"))
+        return math.log(100 * push / ((1 + sign * nu) * 9900 * pull))
+
+    return math.exp(optimize.brentq(excess, -10, 0))
+
+
 def u_star(t, slab):
     return optimize.brentq(lambda u: u * f_n(u, W, slab) - t, t, 0.9)
 
 
 def per_point(name, slab, n):
-    points = np.geomspace(10, 1e6, n) if name == "w_star" else np.linspace(0.01, 0.3, n)
+    points = np.geomspace(10, 1e6, n) if name in ("w0", "w_star") else np.linspace(0.01, 0.3, n)
     one, arguments = {
         "f_n": (partial(f_n, w=W), (points, W)),
         "w_star": (w_star, (1e9, points)),
+        "w0": (w0, (1e9, points)),
+        "w1": (partial(balance, sign=-1), (1e4, 1, [5] * 100, points)),
+        "w2": (partial(balance, sign=1), (1e4, [5] * 100, points)),
         "u_star": (u_star, (points, W)),
     }[name]
     ours = partial(getattr(ebmt, name), *arguments, slab)
@@ -142,11 +167,11 @@ def cases(quick):
     for slab in PAPER_SLABS:
         for n in (1000,) if quick else (1000, 1_000_000):
             row = partial(Case, input=f"n = {n:,}", slab=slab, baseline="NumPy + scipy.special")
-            for names, pair in [(OF_X, of_x), (OF_FIT, of_fit)]:
+            for names, pair in [(OF_X, of_x), (OF_X_AND_W, of_x_and_w), (OF_FIT, of_fit)]:
                 yield from (row(name, prepare=partial(pair, name, slab, n)) for name in names)
             yield row("to_frame", prepare=partial(frame, slab, n))
             yield row("summary", prepare=partial(summary, slab, n))
-        for name in ("f_n", "w_star", "u_star"):
+        for name in ("f_n", "w0", "w1", "w2", "w_star", "u_star"):
             for n in (1, 100):
                 pair = partial(per_point, name, slab, n)
                 yield Case(name, f"{n} points", slab, "quad and brentq per point", pair)
