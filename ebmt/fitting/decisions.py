@@ -107,8 +107,8 @@ def decide(p: Table, data: Scan, w: float, method: int, level: float) -> Decisio
     return _ascend(decision, data, setting)
 
 
-def threshold(p: Table, data: Scan, w: float, method: int, level: float) -> float:
-    """Return a procedure's cut-off on |z|."""
-    k, rejected, spared = decide(p, data, w, method, level)
+def threshold(p: Table, data: Scan, w: float, method: int, level: float, made: Decision) -> float:
+    """Return the cut-off on |z| of a procedure that has `made` this decision."""
+    k, rejected, spared = made
     setting = _setting(p, data, w, method, level)
     return rules.cut_between(*setting, float(k), rejected if k else math.inf, spared)

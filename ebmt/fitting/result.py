@@ -182,7 +182,7 @@ class Fit:
         array([False, False, False, False, False,  True])
         """
         index, level = self._procedure(level, method)
-        decision = decisions.decide(self._table, self._data, self._w, index, level)
+        decision = self._decide(index, level)
         return self._layout.wrap(reaching(self._data.z, decision.rejected), "reject")
 
     def threshold(self, level: float, method: str = "guarded") -> float:
@@ -208,6 +208,7 @@ class Fit:
         """
         _, level = decisions.procedure(level, "guarded")
         methods = {name: i for i, name in enumerate(rules.METHODS) if i != rules.MCI or level < 0.5}
+        made = {name: self._decide(i, level) for name, i in methods.items()}
         return Summary(
             n=self.n,
             left_out=len(self._data.z) - self.n,
@@ -215,8 +216,8 @@ class Fit:
             w=self._w,
             w_min=self._w_min,
             level=level,
-            discoveries={name: self._decide(i, level).k for name, i in methods.items()},
-            thresholds={name: self._threshold(i, level) for name, i in methods.items()},
+            discoveries={name: decision.k for name, decision in made.items()},
+            thresholds={name: self._threshold(i, level, made[name]) for name, i in methods.items()},
             warning=self._note,
         )
 
@@ -281,8 +282,11 @@ class Fit:
     def _decide(self, method: int, level: float) -> decisions.Decision:
         return decisions.decide(self._table, self._data, self._w, method, level)
 
-    def _threshold(self, method: int, level: float) -> float:
-        return decisions.threshold(self._table, self._data, self._w, method, level)
+    def _threshold(
+        self, method: int, level: float, made: decisions.Decision | None = None
+    ) -> float:
+        made = made or self._decide(method, level)
+        return decisions.threshold(self._table, self._data, self._w, method, level, made)
 
     def _lazy(self, key: str, compute: Callable[[], np.ndarray], name: str = "") -> Any:
         if key not in self._kept:
