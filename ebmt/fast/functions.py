@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ebmt.fast import densities, moments, shares, thresholds, values, weights
 from ebmt.fast.arrays import Kernel, apply
+from ebmt.fast.domains import within
 from ebmt.fast.panels import along_depth, along_x, tabulated
 from ebmt.fast.table import table
 from ebmt.fast.wide import Wide
@@ -20,27 +21,8 @@ Floats = Any
 _quiet = np.errstate(all="ignore")
 
 
-def _within(name: str, value: ArrayLike, domain: str) -> np.ndarray:
-    """Return `value` as floats, if all of it lies in a domain written like "(0, 1]"."""
-    array = np.asarray(value)
-    if array.dtype == object and all(type(item) in (int, float) for item in array.flat):
-        array = array.astype(float)  # integers past 2^64, such as n = 10**100
-    if array.dtype.kind not in "iuf":
-        raise ValueError(f"{name} must be a real number in {domain}; got {value!r:.60}")
-    array = array.astype(float, copy=False)
-    low, high = (float(end) for end in domain[1:-1].split(","))
-
-    def inside(x: Any) -> Any:
-        above = x >= low if domain[0] == "[" else x > low
-        return above & (x <= high if domain[-1] == "]" else x < high)
-
-    if array.size and not (inside(array.min()) and inside(array.max())):
-        raise ValueError(f"{name} must be in {domain}; got {array[~inside(array)].flat[0]}")
-    return array
-
-
 def _real(name: str, value: ArrayLike) -> np.ndarray:
-    return _within(name, value, "[-inf, inf]")
+    return within(name, value, "[-inf, inf]")
 
 
 def _of_x(kernel: Kernel, x: ArrayLike, slab: Slab) -> Floats:
@@ -53,12 +35,12 @@ def _from_log(kernel: Kernel, x: ArrayLike, slab: Slab) -> Floats:
 
 @_quiet
 def _log_value(kernel: Kernel, x: ArrayLike, w: ArrayLike, slab: Slab) -> Floats:
-    w = _within("w", w, "[0, 1]")
+    w = within("w", w, "[0, 1]")
     return along_x(kernel, table(slab), _real("x", x), np.log(w) - np.log1p(-w))[()]
 
 
 def _value(fill: Kernel, kernel: Kernel, x: ArrayLike, w: ArrayLike, slab: Slab) -> Floats:
-    x, w = _real("x", x), _within("w", w, "[0, 1]")
+    x, w = _real("x", x), within("w", w, "[0, 1]")
     if w.ndim:
         return apply(kernel, table(slab), x, w)
     return shares.at_one_weight(fill, table(slab), x, float(w))[()]
@@ -66,7 +48,7 @@ def _value(fill: Kernel, kernel: Kernel, x: ArrayLike, w: ArrayLike, slab: Slab)
 
 @_quiet
 def _log_weight(w: ArrayLike, domain: str) -> np.ndarray:
-    return np.log(_within("w", w, domain))
+    return np.log(within("w", w, domain))
 
 
 @_quiet
@@ -184,7 +166,7 @@ def m_value(x: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
 
 def r(w: ArrayLike, t: ArrayLike) -> Floats:
     """r(w, t) = wt/((1 − w)(1 − t)), for w and t in [0, 1)."""
-    w, t = _within("w", w, "[0, 1)"), _within("t", t, "[0, 1)")
+    w, t = within("w", w, "[0, 1)"), within("t", t, "[0, 1)")
     return w / (1 - w) * (t / (1 - t))
 
 
@@ -199,26 +181,26 @@ def xi(u: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     4.6028 0.0500
     """
     p = table(slab)
-    u = _within("u", u, f"(0, {p['top'][0]}]")
+    u = within("u", u, f"(0, {p['top'][0]}]")
     return along_depth(thresholds.xi_from_log, slab, u, partial(apply, thresholds.xi, p))[()]
 
 
 def zeta(w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     """ζ(w), the positive x with β(x) = 1/w, for w in (0, 1]."""
-    return along_depth(thresholds.zeta_from_log, slab, _within("w", w, "(0, 1]"))[()]
+    return along_depth(thresholds.zeta_from_log, slab, within("w", w, "(0, 1]"))[()]
 
 
 def chi(u: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     """χ(u), the inverse of Φ̄/Ḡ on (0, 1]. A q-value is at most t beyond χ(r(w, t))."""
-    return along_depth(thresholds.chi_from_log, slab, _within("u", u, "(0, 1]"))[()]
+    return along_depth(thresholds.chi_from_log, slab, within("u", u, "(0, 1]"))[()]
 
 
 def xi_from_log(log_u: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     """:func:`xi` from log u, for u below the range of float64."""
     p = table(slab)
-    return apply(
-        thresholds.xi_from_log, p, _within("log_u", log_u, f"(-inf, {-p['log_ratio_0']}]")
-    )[()]
+    return apply(thresholds.xi_from_log, p, within("log_u", log_u, f"(-inf, {-p['log_ratio_0']}]"))[
+        ()
+    ]
 
 
 def zeta_from_log(log_w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
@@ -230,12 +212,12 @@ def zeta_from_log(log_w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     >>> print(f"{ebmt.zeta_from_log(-100_000 * math.log(10)):.4f}")
     678.6333
     """
-    return apply(thresholds.zeta_from_log, table(slab), _within("log_w", log_w, "(-inf, 0]"))[()]
+    return apply(thresholds.zeta_from_log, table(slab), within("log_w", log_w, "(-inf, 0]"))[()]
 
 
 def chi_from_log(log_u: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     """:func:`chi` from log u, for u below the range of float64."""
-    return apply(thresholds.chi_from_log, table(slab), _within("log_u", log_u, "(-inf, 0]"))[()]
+    return apply(thresholds.chi_from_log, table(slab), within("log_u", log_u, "(-inf, 0]"))[()]
 
 
 def m_tilde(w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
@@ -268,7 +250,7 @@ def log_m2(mu: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
 @_quiet
 def f_n(u: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     """f_n(u), the mean ℓ-value of a null with q-value at most u, for u in (0, 1], w in (0, 1)."""
-    u = _within("u", u, "(0, 1]")
+    u = within("u", u, "(0, 1]")
     return np.asarray(weights.f_n(table(slab), u, _log_weight(w, "(0, 1)")))[()]
 
 
@@ -281,7 +263,7 @@ def _solved(result: np.ndarray, otherwise: str) -> Floats:
 @_quiet
 def w0(n: ArrayLike, M: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     """w₀, the root of n·w·m̃(w) = M, equation (66). It exists for M in (0, n·m̃(1)]."""
-    log_target = np.log(_within("M", M, "(0, inf)")) - np.log(_within("n", n, "(0, inf)"))
+    log_target = np.log(within("M", M, "(0, inf)")) - np.log(within("n", n, "(0, inf)"))
     root = np.exp(weights.log_w0(table(slab), log_target))
     return _solved(root, f"M must be in (0, n·m̃(1)], where m̃(1) = {m_tilde(1, slab):.6g}")
 
@@ -296,7 +278,7 @@ def w_star(n: ArrayLike, s: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     >>> print(f"{ebmt.w_star(n=1e7, s=1e4):.10f}")
     0.0049066837
     """
-    n, s = _within("n", n, "(0, inf)"), _within("s", s, "(0, inf)")
+    n, s = within("n", n, "(0, inf)"), within("s", s, "(0, inf)")
     root = np.exp(weights.log_w0(table(slab), np.log(s / (n - s))))
     top = m_tilde(1, slab)
     return _solved(root, f"s must be in (0, {top / (1 + top):.6g}·n]; beyond that w* is above 1")
@@ -308,8 +290,8 @@ def _balance(n: ArrayLike, theta: ArrayLike, nu: ArrayLike, sign: int, slab: Sla
     means, counts = np.unique(abs(theta[theta != 0]), return_counts=True)
     if not means.size:
         raise ValueError("theta must hold at least one non-zero mean")
-    nulls = _within("n", n, f"({counts.sum()}, inf)") - counts.sum()
-    nulls = nulls * (1 + sign * _within("nu", nu, "(0, 1)"))
+    nulls = within("n", n, f"({counts.sum()}, inf)") - counts.sum()
+    nulls = nulls * (1 + sign * within("nu", nu, "(0, 1)"))
     parts = [Wide(count / nulls) for count in counts]
     return np.exp(weights.log_balance(table(slab), parts, list(means)))
 
@@ -341,5 +323,5 @@ def w2(n: ArrayLike, theta: ArrayLike, nu: ArrayLike, slab: Slab = CAUCHY) -> Fl
 @_quiet
 def u_star(t: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
     """u*, the root of u·f_n(u) = t: the FDR that Heuristic 1 predicts for SC at level t."""
-    root = weights.u_star(table(slab), _within("t", t, "(0, 1)"), _log_weight(w, "(0, 1)"))
+    root = weights.u_star(table(slab), within("t", t, "(0, 1)"), _log_weight(w, "(0, 1)"))
     return _solved(root, "t must be in (0, f_n(1)] for this w")

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ebmt.fast.functions import _within
+from ebmt.fast.domains import within
 
 T = TypeVar("T")
 
@@ -44,7 +44,7 @@ def real(name: str, value: Any, domain: str) -> float:
         number = float(value)
     except OverflowError:
         number = math.inf
-    return float(_within(name, number, domain))
+    return float(within(name, number, domain))
 
 
 def whole(name: str, value: Any, domain: str) -> float:
