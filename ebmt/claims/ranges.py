@@ -124,7 +124,7 @@ class Size(Range):
 class Weight(Range):
     """Numbers up to 1 that tend to 0, spread geometrically in log(1/w). The upper end is first."""
 
-    def __init__(self, high: End = 1, low: End = DEEPEST) -> None:
+    def __init__(self, high: End = 1, *, low: End = DEEPEST) -> None:
         super().__init__(low, high)
 
     def _forward(self, value: Wide, scope: Scope) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The paper's results as data. Every `Result` in a module of this package is found by itself."""
+"""The paper's results as data, in a folder per part of the book. Each is found by itself."""
 
 import difflib
 import pkgutil
@@ -20,7 +20,7 @@ def _place(result: Result) -> tuple[int, int]:
 @cache
 def results() -> dict[str, Result]:
     """Return every declared result by its id, in the paper's order."""
-    modules = [import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)]
+    modules = [import_module(m.name) for m in pkgutil.walk_packages(__path__, f"{__name__}.")]
     found = {v for module in modules for v in vars(module).values() if isinstance(v, Result)}
     return {result.id: result for result in sorted(found, key=_place)}
 

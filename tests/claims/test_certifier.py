@@ -48,12 +48,12 @@ def dented(depth):
 
 
 def test_a_narrow_window_escapes_the_grid_but_not_the_prover():
-    false = claim(dented(1), w=Weight("0.5", "1e-30"))
+    false = claim(dented(1), w=Weight("0.5", low="1e-30"))
     assert not evaluate(false, FastModel(CAUCHY), grid(false)).refuted
     found = prove(false, CAUCHY)
     assert (found.status, found.evidence) == ("fails", "certified")
     assert found.worst["w"] == pytest.approx(0.00123, rel=5e-10)
-    assert verdict(dented(0.25), w=Weight("0.5", "1e-30")).status == "holds"
+    assert verdict(dented(0.25), w=Weight("0.5", low="1e-30")).status == "holds"
 
 
 def test_a_narrow_dip_breaks_a_monotonicity():

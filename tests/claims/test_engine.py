@@ -55,7 +55,7 @@ def test_a_failure_far_below_float64_is_found_and_named():
 
 @pytest.mark.parametrize(("sign", "status"), [(1, "holds"), (-1, "fails")])
 def test_a_margin_below_rounding_goes_to_mpmath(sign, status):
-    assert verdict(lambda w: Le(1, 1 + sign * w), w=Weight("1e-20", "1e-200")).status == status
+    assert verdict(lambda w: Le(1, 1 + sign * w), w=Weight("1e-20", low="1e-200")).status == status
 
 
 def test_equal_sides_are_undecided_unless_the_claim_explains_them():

@@ -18,8 +18,8 @@ from ebmt.claims import (
     Upper,
     Weight,
 )
-from ebmt.lemmas.moment_basics import BOTH_SIGNS
-from ebmt.lemmas.threshold_variations import G, T
+from ebmt.lemmas.moments.basics import BOTH_SIGNS
+from ebmt.lemmas.thresholds.variations import G, T
 from ebmt.model import absolute
 
 ZETA = Formula("ζ(w)", lambda m, w: m.zeta(w))

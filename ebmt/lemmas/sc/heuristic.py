@@ -20,8 +20,8 @@ from ebmt.claims import (
     Upper,
 )
 from ebmt.fast.functions import u_star, w_star
-from ebmt.lemmas.sc import sides_in_n
-from ebmt.lemmas.theorems import Case, Cases, boundary, cells, study
+from ebmt.lemmas.fdr.theorems import Case, Cases, boundary, cells, study
+from ebmt.lemmas.sc.slow_limit import sides_in_n
 from ebmt.slabs import CAUCHY, Slab
 
 if TYPE_CHECKING:

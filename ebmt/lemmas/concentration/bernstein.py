@@ -13,7 +13,7 @@ import numpy as np
 
 from ebmt.claims import Estimate, Le, Lower, Result
 from ebmt.fast.model import FastModel
-from ebmt.lemmas.concentration import balance
+from ebmt.lemmas.concentration.weights import balance
 from ebmt.simulation import replicate
 from ebmt.slabs import PAPER_SLABS, Slab
 

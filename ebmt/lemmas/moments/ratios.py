@@ -19,8 +19,8 @@ from ebmt.claims import (
     Upper,
     Weight,
 )
-from ebmt.lemmas.moment_basics import BOTH_SIGNS
-from ebmt.lemmas.moment_bounds import ZETA_OVER_K, light_tail_cost
+from ebmt.lemmas.moments.basics import BOTH_SIGNS
+from ebmt.lemmas.moments.bounds import ZETA_OVER_K, light_tail_cost
 from ebmt.model import absolute
 
 

@@ -13,7 +13,7 @@ from ebmt.claims import Le, Result, Upper
 from ebmt.fitting.diagnostics import EbmtWarning
 from ebmt.fitting.estimate import fit
 from ebmt.fitting.result import Fit
-from ebmt.lemmas.theorems import Case, Cases, cells, study
+from ebmt.lemmas.fdr.theorems import Case, Cases, cells, study
 from ebmt.slabs import Slab
 
 if TYPE_CHECKING:

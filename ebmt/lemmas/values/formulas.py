@@ -19,7 +19,7 @@ from ebmt.claims import (
     Upper,
     Weight,
 )
-from ebmt.lemmas.assumptions import (
+from ebmt.lemmas.values.assumptions import (
     FEW,
     HALF_LINE,
     LINE,

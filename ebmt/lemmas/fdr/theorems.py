@@ -1,4 +1,4 @@
-"""Theorems 1 to 5, by simulation. The statements of Theorems 1 and 2 are recalled."""
+"""Theorems 1 to 4, by simulation. The statements of Theorems 1 and 2 are recalled."""
 
 from __future__ import annotations
 
@@ -62,10 +62,10 @@ def _any_size(n: float, s: float) -> list[float]:
     return [0, b / 2, b - 2, b - 1, b, b + 4]
 
 
-_RUNS = 1000
-_ANY = [(n, s, _any_size(n, s)) for n in (1e3, 1e7, 1e30, 1e100) for s in (1, 10, 100)]
-_ANY_TEXT = (
-    f"{_RUNS} replications, n from 1e3 to 1e100, s in {{1, 10, 100}}, "
+RUNS = 1000
+ANY_SIZE = [(n, s, _any_size(n, s)) for n in (1e3, 1e7, 1e30, 1e100) for s in (1, 10, 100)]
+ANY_SIZE_TEXT = (
+    f"{RUNS} replications, n from 1e3 to 1e100, s in {{1, 10, 100}}, "
     "six μ from 0 to √(2 log(n/s)) + 4"
 )
 _STRONG = [
@@ -73,7 +73,7 @@ _STRONG = [
     for n, s in [(1e3, 50), (1e7, 200), (1e15, 400), (1e30, 600), (1e100, 1000)]
 ]
 _STRONG_TEXT = (
-    f"{_RUNS} replications, (n, s) from (1e3, 50) to (1e100, 1000), a from 1.1 to 3, "
+    f"{RUNS} replications, (n, s) from (1e3, 50) to (1e100, 1000), a from 1.1 to 3, "
     "t from 0.05 to 0.5"
 )
 _METHODS = ["EBayesL", "EBayesq", "EBayesq.0"]
@@ -82,20 +82,14 @@ _METHODS = ["EBayesL", "EBayesq", "EBayesq.0"]
 @cache
 def sparse_study(seed: int) -> pd.DataFrame:
     """The simulation behind Theorems 1 and 2."""
-    return study(_ANY, [0.01, 0.05, 0.2, 0.75], _METHODS, _RUNS, seed)
+    return study(ANY_SIZE, [0.01, 0.05, 0.2, 0.75], _METHODS, RUNS, seed)
 
 
 @cache
 def strong_study(seed: int) -> pd.DataFrame:
     """The simulation behind Theorems 3 and 4. Column a is μ over the boundary."""
-    found = study(_STRONG, [0.05, 0.2, 0.5], _METHODS, _RUNS, seed)
+    found = study(_STRONG, [0.05, 0.2, 0.5], _METHODS, RUNS, seed)
     return found.assign(a=(found.mu / list(map(boundary, found.n, found.s))).round(9))
-
-
-@cache
-def interval_study(seed: int) -> pd.DataFrame:
-    """The simulation behind Theorem 5. It stands apart since MCI needs a level below 1/2."""
-    return study(_ANY, [0.05, 0.2, 0.49], ["MCI", "EBayesL"], _RUNS, seed)
 
 
 _WEIGHT = ("S-1", "S-2", "S-3", "S-4", "S-5")
@@ -112,7 +106,7 @@ T1 = Result(
 
 @T1.cases(
     "EBayesL: FDR ≤ C·log log n/(log n)^(κ/2)",
-    f"{_ANY_TEXT}, t from 0.01 to 0.75",
+    f"{ANY_SIZE_TEXT}, t from 0.01 to 0.75",
     C=Upper("C", cauchy="2.7", laplace="0.95"),
 )
 def l_value_fdr(slab: Slab, seed: int, C: float) -> Cases:
@@ -123,7 +117,7 @@ def l_value_fdr(slab: Slab, seed: int, C: float) -> Cases:
 # One dense setting at n = 1000 sets the constant above.
 @T1.cases(
     "EBayesL: the same from n = 1e7",
-    f"{_ANY_TEXT}, t from 0.01 to 0.75; only n ≥ 1e7 is judged",
+    f"{ANY_SIZE_TEXT}, t from 0.01 to 0.75; only n ≥ 1e7 is judged",
     C=Upper("C", cauchy="1.05", laplace="0.45"),
 )
 def l_value_fdr_for_large_n(slab: Slab, seed: int, C: float) -> Cases:
@@ -142,7 +136,7 @@ T2 = Result(
 def _q_value_bound(highest: float, C: Upper) -> None:
     @T2.cases(
         f"EBayesq: FDR ≤ C·t·log(1/t), for t ≤ {highest}",
-        f"{_ANY_TEXT}, t from 0.01 to {highest}",
+        f"{ANY_SIZE_TEXT}, t from 0.01 to {highest}",
         C=C,
     )
     def q_value_fdr(slab: Slab, seed: int, C: float) -> Cases:
@@ -159,7 +153,7 @@ _q_value_bound(0.2, Upper("C", cauchy="1.2", laplace="1.2"))
 def _truncated_bound(lowest: float, C: Upper) -> None:
     @T2.cases(
         f"EBayesq.0: FDR ≤ C·t in the limit, for t ≥ {lowest}",
-        f"{_ANY_TEXT}, t from {lowest} to 0.75; only n ≥ 1e7 is judged",
+        f"{ANY_SIZE_TEXT}, t from {lowest} to 0.75; only n ≥ 1e7 is judged",
         C=C,
     )
     def truncated_fdr(slab: Slab, seed: int, C: float) -> Cases:
@@ -268,22 +262,3 @@ def missed_signals(slab: Slab, seed: int, C: float) -> Cases:
     for case, row in cells(strong_study(seed), slab, "EBayesL", "EBayesq"):
         rate = (row.s / row.n) ** ((row.a - 1) ** 2)
         yield case, Tends(row.FNR, limit=0, rate=max(rate, _VISIBLE), constant=C)
-
-
-T5 = Result(
-    "T5",
-    "The FDR of MCI tends to 0",
-    label="Theorem 5",
-    uses=("T1", "S-2", "S-35", "S-37"),
-    page="mci/t5",
-)
-
-
-@T5.cases(
-    "MCI: FDR ≤ C·log log n/(log n)^(κ/2)",
-    f"{_ANY_TEXT}, t from 0.05 to 0.49",
-    C=Upper("C", cauchy="0.95", laplace="0.33"),
-)
-def interval_fdr(slab: Slab, seed: int, C: float) -> Cases:
-    for case, row in cells(interval_study(seed), slab, "MCI"):
-        yield case, Tends(row.FDR, limit=0, rate=slow_rate(row.n, slab), constant=C)

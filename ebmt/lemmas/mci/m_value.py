@@ -20,9 +20,9 @@ from ebmt.claims import (
 )
 from ebmt.fast.functions import m_value
 from ebmt.fast.posterior import posterior_quantile
-from ebmt.lemmas.assumptions import FEW, FROM_ONE, HALF_LINE, LINE, half_convolution
-from ebmt.lemmas.tools import Cases
-from ebmt.lemmas.values import INSIDE, SOME_WEIGHTS, marginal
+from ebmt.lemmas.tools.inequalities import Cases
+from ebmt.lemmas.values.assumptions import FEW, FROM_ONE, HALF_LINE, LINE, half_convolution
+from ebmt.lemmas.values.formulas import INSIDE, SOME_WEIGHTS, marginal
 from ebmt.model import absolute
 from ebmt.slabs import Slab
 

@@ -1,0 +1,1 @@
+"""Where the estimated weight falls."""

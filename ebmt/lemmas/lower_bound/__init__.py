@@ -1,0 +1,1 @@
+"""The boundary below which no threshold helps."""

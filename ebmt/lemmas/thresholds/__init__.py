@@ -1,0 +1,1 @@
+"""The thresholds ξ, χ and ζ."""

@@ -1,0 +1,1 @@
+"""Inequalities that do not involve the slab."""

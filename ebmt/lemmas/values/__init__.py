@@ -1,0 +1,1 @@
+"""The assumptions on the slab, and the ℓ- and q-values."""
