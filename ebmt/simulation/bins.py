@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ebmt.arguments import real
 from ebmt.fast import densities
 from ebmt.fast.arrays import apply
 from ebmt.fast.functions import m_tilde
 from ebmt.fast.table import table
-from ebmt.simulation.checks import real
 from ebmt.slabs import CAUCHY, Slab
 
 EXACT = 512

@@ -6,10 +6,10 @@ from concurrent.futures import Executor
 
 import numpy as np
 
+from ebmt.arguments import require_memory
 from ebmt.fast.functions import m1, m_tilde
 from ebmt.fast.threads import thread_count
 from ebmt.simulation.bins import SIGNAL_WIDTH, score_error
-from ebmt.simulation.checks import require_memory
 from ebmt.simulation.settings import SINGLE_SIGNALS_UP_TO, Settings
 from ebmt.slabs import PAPER_SLABS, Slab
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ebmt.arguments import real
 from ebmt.fast.jit import kernel
-from ebmt.simulation.checks import real
 
 
 @dataclass(frozen=True)

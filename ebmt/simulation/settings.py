@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ebmt.arguments import choice, is_list, listed, real, require_memory, unwrapped, whole
 from ebmt.fitting import rules
-from ebmt.simulation.checks import choice, is_list, listed, real, require_memory, unwrapped, whole
 from ebmt.simulation.noise import STANDARD, Noise
 from ebmt.slabs import Slab, require_slab
 

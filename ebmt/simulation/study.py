@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from ebmt.arguments import is_list, whole
 from ebmt.simulation import running, samplers
-from ebmt.simulation.checks import is_list, whole
 from ebmt.simulation.decide import FALSE, MISSED, TRUE, WEIGHT
 from ebmt.simulation.feasible import require_feasible
 from ebmt.simulation.noise import STANDARD, Noise

@@ -149,7 +149,7 @@ def test_the_error_of_the_score_is_right_far_below_w_star():
 
 @pytest.mark.parametrize(("s", "w", "name"), [(10, 0, "w"), (200, 0.1, "n − s")])
 def test_the_error_of_the_score_checks_its_arguments(s, w, name):
-    with pytest.raises(ValueError, match=f"{name} must be in"):
+    with pytest.raises(ValueError, match=f"{name} must be a number in"):
         score_error(100, s, w)
 
 

@@ -51,26 +51,29 @@ def test_one_replication_has_no_standard_error():
     [
         ({"s": 101}, "s must be at most n; got s = 101 with n = 100"),
         ({"n": [100, 4]}, "s must be at most n"),
-        ({"s": -1}, "s must be in"),
+        ({"s": -1}, "s must be a number in"),
         ({"s": 2.5}, "s must be a whole number"),
-        ({"n": 0}, "n must be in"),
-        ({"n": 10**400}, "n must be in"),
+        ({"n": 0}, "n must be a number in"),
+        ({"n": 10**400}, "n must be a number in"),
         ({"n": "100"}, "n must be a number"),
         ({"n": True}, "n must be a number"),
         ({"n": [[100]]}, "n must be a number"),
-        ({"mu": math.nan}, "mu must be in"),
-        ({"mu": math.inf}, "mu must be in"),
+        ({"mu": math.nan}, "mu must be a number in"),
+        ({"mu": math.inf}, "mu must be a number in"),
         ({"mu": []}, "mu is an empty list"),
-        *(({"level": t}, r"level must be in \(0, 1\)") for t in (0, 1, 5, math.nan, [0.1, -1])),
+        *(
+            ({"level": t}, r"level must be a number in \(0, 1\)")
+            for t in (0, 1, 5, math.nan, [0.1, -1])
+        ),
         ({"level": 0.5, "method": ["BH", "mci"]}, "for MCI"),
         ({"method": "Storey"}, "method must be one of guarded, .*hindsight"),
-        ({"replications": 0}, "replications must be in"),
+        ({"replications": 0}, "replications must be a number in"),
         ({"replications": [2, 3]}, "replications must be a number"),
         ({"signal": "normal"}, "signal must be one of constant, uniform"),
         ({"slab": "laplace"}, "slab must be"),
         ({"slab": ebmt.Laplace}, "slab must be"),
         ({"noise": "t"}, "noise must be"),
-        ({"w": 0}, "w must be in"),
+        ({"w": 0}, "w must be a number in"),
         ({"sampler": "fast"}, "sampler must be one of"),
         ({"sampler": "binned", "noise": Normal(2)}, r"needs independent N\(0, 1\)"),
         ({"seed": -1}, "seed must be"),
@@ -108,5 +111,5 @@ def test_draw_takes_one_setting():
     ],
 )
 def test_a_noise_checks_its_parameter(law, value, name):
-    with pytest.raises(ValueError, match=f"{name} must be in"):
+    with pytest.raises(ValueError, match=f"{name} must be a number in"):
         law(value)
