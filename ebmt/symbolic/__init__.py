@@ -1,0 +1,1 @@
+"""The paper's functions as SymPy expressions, for proofs of identities. Importing it is slow."""
