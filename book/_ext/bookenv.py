@@ -6,8 +6,6 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from ebmt.fast.jit import drop_stale_kernels
-
 
 def configure(app: Any, config: Any) -> None:
     root = Path(app.srcdir)
@@ -21,7 +19,6 @@ def configure(app: Any, config: Any) -> None:
     (cache / "verdicts").mkdir(parents=True, exist_ok=True)
     config.nb_execution_cache_path = str(cache / "pages")
     os.environ["EBMT_BUILD_CACHE"] = str(cache / "verdicts")
-    drop_stale_kernels()
     if wanted := os.environ.get("PAGES"):
         chosen = {page for pattern in wanted.split() for page in root.glob(pattern)}
         others = set(root.glob("book/**/*.md")) - chosen

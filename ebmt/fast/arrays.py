@@ -1,20 +1,17 @@
 """From a scalar kernel to a function that broadcasts."""
 
 import inspect
-from collections.abc import Callable
 from functools import cache
-from types import FunctionType
 from typing import Any
 
 import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ebmt.fast.jit import compiler
+from ebmt.fast.jit import Kernel, compiler, specialised
 from ebmt.fast.table import LAYOUT, Table
 from ebmt.fast.threads import spread
 
-Kernel = Callable[..., Any]
 Column = np.ndarray
 scalar: Kernel  # bound in each copy of a loop below
 
@@ -44,15 +41,10 @@ _TEMPLATES = (_no_slab, _one_argument, _two_arguments, _three_arguments)
 
 @cache
 def _loop(kernel: Kernel) -> tuple[Kernel, tuple[int, ...]]:
-    """Return the compiled loop over a kernel, and the shape of one result.
-
-    numba caches neither a closure over a kernel nor a function that takes one, and its ufuncs
-    cannot take a record. So each kernel gets a copy of the loop, with its own globals and name.
-    """
+    """Return the compiled loop over a kernel, and the shape of one result."""
     signature = inspect.signature(kernel)
     template = _TEMPLATES[len(signature.parameters) - 1]
-    copy = FunctionType(template.__code__, {"scalar": kernel, "__name__": __name__})
-    copy.__qualname__ = f"{kernel.__module__}.{kernel.__name__}".replace(".", "_")
+    copy = specialised(template, f"{kernel.__module__}.{kernel.__name__}", {"scalar": kernel})
     item = () if signature.return_annotation is float else (2,)
     column = numba.types.Array(numba.float64, 1, "A", readonly=True)
     out = numba.types.Array(numba.float64, 1 + len(item), "C")

@@ -7,10 +7,10 @@ import math
 
 import numpy as np
 
-from ebmt.fast import cauchy, laplace
+from ebmt.fast import switch
 from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import log_phi, log_Phi_bar, mills, softplus
-from ebmt.fast.table import BULK, LAPLACE, ROOT_TERMS, ROOT_WINDOW, TERMS, Table
+from ebmt.fast.table import BULK, ROOT_TERMS, ROOT_WINDOW, TERMS, Table
 
 
 @inlined
@@ -48,7 +48,7 @@ def log_ratio(p: Table, x: float) -> float:
         return math.log1p(p.beta_0 + growth) if p.beta_0 > -0.9 else math.log(p.ratio_0 + growth)
     if x == math.inf:
         return x
-    return laplace.log_ratio(p.a, x) if p.kind == LAPLACE else cauchy.log_ratio(x)
+    return switch.log_ratio(p, x)
 
 
 @kernel
@@ -62,14 +62,13 @@ def slope(p: Table, x: float) -> float:
     """Return the derivative of log(g/φ): the mean of θ given x and θ ≠ 0."""
     if abs(x) <= BULK:
         return x * series(p.slope, x * x, TERMS) / (p.ratio_0 + bulk_growth(p, x))
-    far = laplace.slope(p.a, abs(x)) if p.kind == LAPLACE else cauchy.slope(abs(x))
-    return math.copysign(far, x)
+    return math.copysign(switch.slope(p, abs(x)), x)
 
 
 @kernel
 def log_gamma(p: Table, x: float) -> float:
     """Return log γ(x)."""
-    return laplace.log_gamma(p.a, abs(x)) if p.kind == LAPLACE else cauchy.log_gamma(abs(x))
+    return switch.log_gamma(p, abs(x))
 
 
 @kernel
@@ -78,7 +77,7 @@ def log_g(p: Table, x: float) -> float:
     x = abs(x)
     if x <= BULK:
         return log_phi(x) + log_ratio(p, x)
-    return laplace.log_g(p.a, x) if p.kind == LAPLACE else cauchy.log_g(x)
+    return switch.log_g(p, x)
 
 
 @kernel
@@ -89,7 +88,7 @@ def log_tail_ratio(p: Table, x: float) -> float:
         return math.log1p(bulk_excess(p, x) / mills(x))
     if x > 1e200:
         return math.inf
-    return laplace.log_tail_ratio(p.a, x) if p.kind == LAPLACE else cauchy.log_tail_ratio(x)
+    return switch.log_tail_ratio(p, x)
 
 
 @kernel
@@ -99,7 +98,7 @@ def log_excess(p: Table, x: float) -> float:
         return log_phi(x) + math.log(bulk_excess(p, x))
     if x == math.inf:
         return -x
-    return laplace.log_excess(p.a, x) if p.kind == LAPLACE else cauchy.log_excess(x)
+    return switch.log_excess(p, x)
 
 
 @kernel
@@ -121,7 +120,7 @@ def minus_ratio(p: Table, x: float) -> float:
     x = abs(x)
     if x <= 0.5:
         return 0.5 * (p.ratio_0 + bulk_growth(p, x) - x * series(p.odd, x * x, TERMS))
-    return laplace.minus_ratio(p.a, x) if p.kind == LAPLACE else cauchy.minus_ratio(x)
+    return switch.minus_ratio(p, x)
 
 
 @kernel

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ebmt.arguments import within
 from ebmt.fast import densities, moments, shares, thresholds, values, weights
 from ebmt.fast.arrays import Kernel, apply
-from ebmt.fast.domains import within
 from ebmt.fast.panels import along_depth, along_x, tabulated
 from ebmt.fast.table import table
 from ebmt.fast.wide import Wide

@@ -1,33 +1,52 @@
-"""How kernels are compiled and cached."""
+"""How kernels are compiled."""
 
-from collections.abc import Callable
-from pathlib import Path
+import math
+from collections.abc import Callable, Mapping
+from functools import wraps
+from types import FunctionType, SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+
+from ebmt.fast.disk import keep_on_disk
 
 F = TypeVar("F", bound=Callable[..., Any])
+Kernel = Callable[..., Any]
 
-# Packages that hold kernels, each of which may call those before it.
-LAYERS = ("fast", "fitting", "simulation")
+# Fused multiply-add is the only liberty by default: NaN, inf and the order of sums matter.
+_DEFAULTS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+
+_RAISING = ("cos", "cosh", "exp", "expm1", "log", "log1p", "log2", "sin", "sinh", "sqrt")
+_IEEE_MATH = SimpleNamespace(**vars(math) | {name: getattr(np, name) for name in _RAISING})
+
+
+def _interpreted(function: Kernel) -> Kernel:
+    """Run a kernel under NUMBA_DISABLE_JIT. Python raises at log 0 or 1/0, and kernels must not."""
+    if "math" in function.__globals__:
+        function.__globals__["math"] = _IEEE_MATH
+
+    @wraps(function)
+    @np.errstate(all="ignore")
+    def run(*arguments: Any) -> Any:
+        return function(*(np.float64(a) if type(a) is float else a for a in arguments))
+
+    return run
 
 
 def compiler(*signatures: Any, **options: Any) -> Callable[[F], F]:
-    """A decorator like `kernel`, with further numba options."""
-    # Fused multiply-add is the only liberty by default: NaN, inf and the order of sums matter.
-    defaults: dict[str, Any] = {
-        "cache": True,
-        "nogil": True,
-        "error_model": "numpy",
-        "fastmath": {"contract"},
-    }
+    """A decorator like `kernel`, with further numba options. Signatures are compiled at once."""
 
     def decorate(function: F) -> F:
-        try:
-            return cast(F, numba.njit(*signatures, **(defaults | options))(function))
-        except RuntimeError:  # no folder can be written, so each process compiles for itself
-            uncached: dict[str, Any] = defaults | options | {"cache": False}
-            return cast(F, numba.njit(*signatures, **uncached)(function))
+        if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+            return cast(F, _interpreted(function))
+        compiled: Any = numba.njit(**(_DEFAULTS | options))(function)
+        keep_on_disk(compiled)
+        for signature in signatures:
+            compiled.compile(signature)
+        if signatures:
+            compiled.disable_compile()
+        return cast(F, compiled)
 
     return decorate
 
@@ -42,17 +61,11 @@ def inlined(function: F) -> F:
     return compiler(forceinline=True)(function)
 
 
-def drop_stale_kernels(package: Path = Path(__file__).parents[1]) -> None:
-    """Delete cached kernels that are older than a source file they may use.
+def specialised(template: Kernel, name: str, callees: Mapping[str, Kernel]) -> Kernel:
+    """Return a copy of a function whose only globals are these kernels, under a name of its own.
 
-    numba watches only a kernel's own file. That is enough for an installed package, but not for
-    a checkout that is being edited, so the tests and the book call this first.
+    numba caches neither a closure over a kernel nor a function that takes one.
     """
-    newest = 0.0
-    for layer in LAYERS:
-        folder = package / layer
-        newest = max([newest, *(source.stat().st_mtime for source in folder.rglob("*.py"))])
-        for code in folder.rglob("*.nbc"):
-            if code.stat().st_mtime < newest:
-                code.with_suffix("").with_suffix(".nbi").unlink(missing_ok=True)
-                code.unlink(missing_ok=True)
+    copy = FunctionType(template.__code__, {**callees, "__name__": template.__module__})
+    copy.__qualname__ = name.replace(".", "_")
+    return copy

@@ -7,10 +7,11 @@ import math
 
 import numpy as np
 
+from ebmt.fast import switch
 from ebmt.fast.densities import bulk_growth, log_excess, log_ratio, log_tail_ratio, slope
 from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import log_phi, mills, softplus
-from ebmt.fast.table import BULK, LAPLACE, Table
+from ebmt.fast.table import BULK, Table
 from ebmt.fast.thresholds import chi_from_log, zeta_from_log
 
 Scaled = tuple[float, float]
@@ -97,7 +98,7 @@ def _integrate(
     x = start
     while x < end:
         step = min(_step(x, start, _sharp(start)), _step(x, zeta, _sharp(zeta)))
-        step = min(step, _step(x, mu, _SMOOTH), _step(x, p.a, _SMOOTH))
+        step = min(step, _step(x, mu, _SMOOTH), _step(x, p.bend, _SMOOTH))
         if x < p.root[0] and null < 0.99:
             # For w near 1 the poles move from ζ to where g/φ is 1 − w.
             step = min(step, 0.8 * _sharp(x + 1))
@@ -124,7 +125,7 @@ def m_tilde(p: Table, log_w: float) -> Scaled:
 @kernel
 def _moment(p: Table, which: int, mu: float, log_w: float) -> Scaled:
     zeta = zeta_from_log(p, log_w)
-    if mu > max(zeta, p.a) + 20:
+    if mu > max(zeta, p.bend) + 20:
         return 1.0, -log_w * (2 if which == _SECOND else 1)
     end = mu + math.sqrt(max(zeta - mu, 0.0) ** 2 + _DEPTH)
     return _integrate(p, which, mu, log_w, zeta, 0.0, end if mu == mu else mu)
@@ -135,9 +136,7 @@ def m1(p: Table, mu: float, log_w: float) -> Scaled:
     """Return m₁(μ, w). For small μ the plain integral cancels, so m₁ + m̃ is integrated."""
     mu = abs(mu)
     if log_w == -math.inf:
-        if p.kind == LAPLACE and mu < p.a:
-            return mu / (p.a - mu) * (mu / (p.a + mu)), 0.0
-        return (0.0 if mu == 0 else math.inf), 0.0
+        return (0.0 if mu == 0 else switch.m1_at_0(p, mu)), 0.0
     if mu >= 1:
         return _moment(p, _FIRST, mu, log_w)
     factor, exponent = m_tilde(p, log_w)

@@ -49,6 +49,12 @@ def mills(y: float) -> float:
 
 
 @inlined
+def mills_anywhere(y: float) -> float:
+    """Return R(y) for y of either sign."""
+    return mills(y) if y >= 0 else math.exp(-log_phi(y)) - mills(-y)
+
+
+@inlined
 def log_phi(x: float) -> float:
     """Return log φ(x)."""
     return LOG_PHI_0 - 0.5 * x * x

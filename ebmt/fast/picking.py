@@ -1,9 +1,14 @@
 """Finding the few values of an array that lie in a range, without a branch for each value."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ebmt.fast.jit import kernel
+from ebmt.fast.jit import inlined, kernel
+
+
+@inlined
+def _place(bit: np.uint64) -> np.uint64:
+    """Return k for bit = 2^k, from the exponent of that float."""
+    return np.uint64((np.float64(bit).view(np.int64) >> 52) - 1023)
 
 
 @kernel
@@ -16,6 +21,7 @@ def positions(x: np.ndarray, low: float, high: float) -> np.ndarray:
         for j in range(len(run)):
             hits |= np.uint64((abs(run[j]) > low) & (abs(run[j]) <= high)) << np.uint64(j)
         while hits:
-            found[k] = np.uint64(start) + trailing_zeros(hits)  # type: ignore[call-arg]
-            k, hits = k + 1, hits & (hits - np.uint64(1))
+            others = hits & (hits - np.uint64(1))
+            found[k] = np.uint64(start) + _place(hits ^ others)
+            k, hits = k + 1, others
     return found[:k]

@@ -10,32 +10,12 @@ import numpy as np
 
 from ebmt.fast.densities import bulk_growth, log_g, log_gamma, log_ratio, minus_ratio, series, slope
 from ebmt.fast.jit import inlined, kernel
-from ebmt.fast.normal import Phi_bar_inv, log_phi, mills, mills_pair
-from ebmt.fast.table import BULK, LAPLACE, TERMS, Table
+from ebmt.fast.normal import Phi_bar_inv, log_phi
+from ebmt.fast.switch import POSTERIOR, formula
+from ebmt.fast.table import BULK, TERMS, Table
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(8)
-
-
-@inlined
-def _mills_anywhere(y: float) -> float:
-    return mills(y) if y >= 0 else math.exp(-log_phi(y)) - mills(-y)
-
-
-@inlined
-def _above(p: Table, x: float, u: float) -> float:
-    """Return ∫f from u up, divided by f(u)."""
-    if p.kind == LAPLACE:
-        return _mills_anywhere(u - x + p.a)
-    r, fall = mills_pair(u)
-    if abs(x) >= 0.05:
-        return (_mills_anywhere(u - x) - r - x * fall) / (x * x * fall)
-    # That is a Taylor remainder of R, and it cancels for small x. So sum the series.
-    before, term, power, total = r, fall, 1.0, 0.0
-    for k in range(2, 22):
-        before, term = term, (before - u * term) / k
-        total += term * power
-        power *= x
-    return total / fall
+_above, _far_below = formula(POSTERIOR, "above"), formula(POSTERIOR, "below")
 
 
 @inlined
@@ -54,12 +34,7 @@ def _below(p: Table, x: float, u: float) -> float:
             v = 0.5 * u * (1 + _NODES[k])
             total += _WEIGHTS[k] * math.exp((v - u) * (x - 0.5 * (u + v)) + log_gamma(p, v) - at_u)
         return 0.5 * u * total
-    start = math.exp(-u * (centre - 0.5 * u))
-    if p.kind == LAPLACE:
-        return _mills_anywhere(centre - u) - start * _mills_anywhere(centre)
-    r, fall = mills_pair(u)
-    at_0 = start * (_mills_anywhere(x) + mills(0.0) + x)
-    return (_mills_anywhere(x - u) + r + x * fall - at_0) / (x * x * fall)
+    return _far_below(p, x, u)
 
 
 @kernel

@@ -5,18 +5,19 @@ Its even part gives g/φ and its odd part (g₊ − g₋)/φ, with no cancellati
 """
 
 import math
+from collections.abc import Mapping
 from decimal import Context, Decimal, localcontext
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ebmt.slabs import Laplace, Slab, require_slab
+from ebmt.slabs import Slab, require_slab
 
 # One record of type LAYOUT. numba passes it by pointer, without reference counting.
 Table = Any
 
-QUASI_CAUCHY, LAPLACE = 0, 1
+KINDS = ("quasi_cauchy", "laplace")  # the slabs' folders, in the order of `switch`
 BULK = 3.0  # the series serve for |x| ≤ BULK
 TERMS = 32  # which needs this many terms in x²
 ROOT_WINDOW = 1 / 32  # β is expanded about its zero this far from it
@@ -24,8 +25,9 @@ ROOT_TERMS = 20
 
 LAYOUT = np.dtype(
     [
-        ("kind", np.int64),
-        ("a", np.float64),
+        ("kind", np.int64),  # the slab's place in KINDS
+        ("a", np.float64),  # the tail falls like exp(−a|x|); 0 if more slowly than any such
+        ("bend", np.float64),  # beyond here log g is nearly straight
         ("ratio_0", np.float64),  # (g/φ)(0)
         ("beta_0", np.float64),
         ("log_ratio_0", np.float64),
@@ -39,31 +41,20 @@ LAYOUT = np.dtype(
     ]
 )
 
-_MILLS_0 = Decimal(  # √(π/2)
-    "1.2533141373155002512078826424055226265034933703049691583149617881711468273039209874732979"
-)
+
+class Series(NamedTuple):
+    """What a slab's `series` module gives for its record."""
+
+    twice_b: list[Decimal]  # 2b_k, for k < terms_needed(root_guess)
+    excess: list[Decimal]  # as in LAYOUT
+    beta_0: Decimal  # 2b₀ − 1, free of cancellation
+    root_guess: float  # near the zero of β
+    fields: Mapping[str, Any]  # other entries of the record, where they are not 0
 
 
-def _half_moments(a: Decimal, count: int) -> list[Decimal]:
-    """Return ∫₀^∞ u^k exp(−au − u²/2) du / k! for k < count; (k+1)c[k+1] = c[k−1] − a·c[k]."""
-    if a > 2:
-        # Upwards the recurrence is unstable; downwards it is a continued fraction.
-        ratios = [Decimal(0)]
-        for k in range(count + int((math.sqrt(count) + 50 / float(a)) ** 2), 0, -1):
-            ratios.append(1 / (a + k * ratios[-1]))
-        c = [ratios.pop()]
-        while len(c) < count:
-            c.append(c[-1] * ratios.pop())
-        return c
-    term = total = a
-    for k in range(3, 200, 2):
-        term *= a * a / k
-        total += term
-    mills = _MILLS_0 * (a * a / 2).exp() - total
-    c = [mills, 1 - a * mills]
-    for k in range(1, count - 1):
-        c.append((c[k - 1] - a * c[k]) / (k + 1))
-    return c
+def terms_needed(root_guess: float) -> int:
+    """Return how many b_k serve both the bulk and the expansion of β about its zero."""
+    return 2 * TERMS + 2 * int(root_guess * (root_guess + 6))
 
 
 def _derivative(c: list[Decimal]) -> list[Decimal]:
@@ -98,24 +89,11 @@ def _two_floats(value: Decimal) -> tuple[float, float]:
 
 
 def _build(slab: Slab) -> Table:
-    p = np.zeros(1, LAYOUT)[0]
-    if isinstance(slab, Laplace):
-        if not 1e-300 <= slab.a <= 1e12:
-            raise ValueError(
-                f"a must be in [1e-300, 1e12] for float64 to resolve the slab; got {slab.a:g}. "
-                "ebmt.reference takes any a."
-            )
-        p["kind"], p["a"] = LAPLACE, slab.a
-        a = Decimal(slab.a)
-        guess = math.sqrt(2 + 2 * max(0.0, -math.log(slab.a)))
-        c = _half_moments(a, 2 * TERMS + 2 * int(guess * (guess + 6)))
-        twice_b, excess = [a * ck for ck in c], c[1::2]
-        beta_0 = -c[1]
-    else:
-        p["kind"], guess = QUASI_CAUCHY, 1.6
-        c = _half_moments(Decimal(0), 2 * TERMS + 2)
-        twice_b = [ck / (_MILLS_0 * (k + 2)) for k, ck in enumerate(c)]
-        excess, beta_0 = twice_b[::2], Decimal("-0.5")
+    p = np.zeros(1, np.dtype((np.record, LAYOUT)))[0]  # np.record has attributes without numba too
+    p["kind"] = KINDS.index(slab.folder)
+    twice_b, excess, beta_0, guess, fields = slab.formulas("series").series(slab)
+    for name, value in fields.items():
+        p[name] = value
     beta = [beta_0, *(b * (1 - k % 2) for k, b in enumerate(twice_b) if k > 0)]
     root, p["near_root"] = _about_root(beta, Decimal(guess))
     p["root"], p["top"] = _two_floats(root), _two_floats(1 / twice_b[0])

@@ -2,11 +2,11 @@
 
 import math
 
-from ebmt.fast import cauchy, laplace
+from ebmt.fast import switch
 from ebmt.fast.densities import bulk_growth, log_ratio, log_tail_ratio, slope
 from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import SQRT_2PI, mills, softplus
-from ebmt.fast.table import BULK, LAPLACE, Table
+from ebmt.fast.table import BULK, Table
 
 
 @inlined
@@ -23,11 +23,7 @@ def _ratio_root(p: Table, rise: float) -> float:
     # The first term of the series gives an upper bound, which is close for a small rise.
     x = math.sqrt(math.expm1(rise) * p.ratio_0 / p.even[0]) if rise < 2 else math.inf
     if rise > 0.5 or x > BULK:
-        value = rise + p.log_ratio_0
-        if p.kind == LAPLACE:
-            x = min(x, max(1.0, laplace.guess_ratio_root(p.a, value)))
-        else:
-            x = cauchy.guess_ratio_root(value)
+        x = min(x, max(1.0, switch.guess_ratio_root(p, rise + p.log_ratio_0)))
     for _ in range(200):
         if x <= BULK:
             risen = math.log1p(bulk_growth(p, x) / p.ratio_0)
@@ -68,10 +64,7 @@ def chi_from_log(p: Table, log_u: float) -> float:
         return abs(value) if value >= 0 else math.nan
     x = value * 0.5 * SQRT_2PI / p.excess[0]  # the tangent at 0 gives an upper bound
     if x > 1:
-        if p.kind == LAPLACE:
-            x = min(x, max(1.0, laplace.guess_tail_root(p.a, value)))
-        else:
-            x = min(x, cauchy.guess_tail_root(value))
+        x = min(x, max(1.0, switch.guess_tail_root(p, value)))
     for _ in range(200):
         reached = log_tail_ratio(p, x)
         # The derivative is φ/Φ̄ − g/Ḡ.

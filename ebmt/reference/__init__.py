@@ -2,7 +2,7 @@
 
 They have the names and arguments of those in `ebmt`, take scalars (a decimal string such as
 "1e-100000" too), and work at mpmath's current precision. They share no numerical code with the
-fast side.
+fast side. Calls from several threads take turns; set the precision before the threads start.
 
 Examples
 --------

@@ -7,8 +7,9 @@ from itertools import pairwise
 from mpmath import mp
 
 from ebmt.reference import densities, moments, thresholds, weights
+from ebmt.reference.formulas import formulas
 from ebmt.reference.numerics import Real, integrate, ladder, within
-from ebmt.slabs import Laplace, Slab
+from ebmt.slabs import Slab
 
 
 class ReferenceModel:
@@ -45,7 +46,7 @@ class ReferenceModel:
 
     @property
     def Lambda(self) -> Real:
-        return mp.mpf(self.slab.a) if isinstance(self.slab, Laplace) else mp.sqrt(mp.pi / 2)
+        return formulas(self.slab).Lambda()
 
     # mpmath would go on into the complex plane.
     def log(self, x: Real) -> Real:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from mpmath import mp
 
-from ebmt.reference.densities import G_bar, Phi_bar, _g, _phi
-from ebmt.reference.numerics import Real, guard, integrate, ladder, within
+from ebmt.reference.densities import G_bar, Phi_bar
+from ebmt.reference.formulas import bare_phi, formulas
+from ebmt.reference.numerics import Real, exclusive, guard, integrate, ladder, within
 from ebmt.reference.thresholds import chi, r, zeta
-from ebmt.slabs import CAUCHY, Laplace, Slab, require_slab
+from ebmt.slabs import CAUCHY, Slab
 
 
 def _rough_zeta(w: Real, slab: Slab) -> Real:
@@ -26,8 +27,8 @@ def _expect(
     """Integrate f(x, β(x), 1 + wβ(x)), with knots where it changes quickly."""
 
     def integrand(x: Real) -> Real:
-        with guard(x, slab.Lambda):
-            ratio = _g(x, slab) / _phi(x)
+        with formulas(slab).guard(x):
+            ratio = formulas(slab).g(x) / bare_phi(x)
             return f(x, ratio - 1, 1 - w + w * ratio)
 
     centre = _rough_zeta(w, slab)
@@ -40,6 +41,7 @@ def _expect(
     return integrate(integrand, knots)
 
 
+@exclusive
 def m_tilde(w: Real, slab: Slab = CAUCHY) -> Real:
     """m̃(w) = −E₀ β(X, w), equation (62)."""
     w = within("w", w, "[0, 1]")
@@ -47,9 +49,9 @@ def m_tilde(w: Real, slab: Slab = CAUCHY) -> Real:
         return mp.zero
     # Below ζ, (S-29) avoids a cancellation. What that adds, βφ = g − φ, comes back in closed form.
     cut = _rough_zeta(w, slab)
-    inner = _expect(lambda x, b, d: w * b * b / d * _phi(x), w, slab, mp.zero, cut, 0)
-    outer = _expect(lambda x, b, d: b / d * _phi(x), w, slab, cut, _reach(cut), 0)
-    with guard(slab.Lambda):
+    inner = _expect(lambda x, b, d: w * b * b / d * bare_phi(x), w, slab, mp.zero, cut, 0)
+    outer = _expect(lambda x, b, d: b / d * bare_phi(x), w, slab, cut, _reach(cut), 0)
+    with formulas(slab).guard(1):
         excess = G_bar(cut, slab) - Phi_bar(cut)
     return 2 * (inner - outer + excess)
 
@@ -59,7 +61,7 @@ def _moment(order: int, mu: Real, w: Real, slab: Slab, less_null: bool = False) 
 
     def f(x: Real, beta: Real, denominator: Real) -> Real:
         with guard(mu if less_null else 0):
-            density = _phi(x - mu) + _phi(x + mu) - (2 * _phi(x) if less_null else 0)
+            density = bare_phi(x - mu) + bare_phi(x + mu) - (2 * bare_phi(x) if less_null else 0)
         return (beta / denominator) ** order * density
 
     centre = max(_rough_zeta(w, slab), slab.Lambda)
@@ -68,29 +70,30 @@ def _moment(order: int, mu: Real, w: Real, slab: Slab, less_null: bool = False) 
     return _expect(f, w, slab, mp.zero, mu + _reach(centre - mu), mu)
 
 
+@exclusive
 def m1(mu: Real, w: Real, slab: Slab = CAUCHY) -> Real:
     """m₁(μ, w) = E_μ β(X, w)."""
     mu, w = abs(within("mu", mu)), within("w", w, "[0, 1]")
     if not mu:
         return -m_tilde(w, slab)
     if not w:
-        # E_μ(g/φ) is the slab's moment generating function at μ.
-        finite = isinstance(require_slab(slab), Laplace) and mu < slab.Lambda
-        return mu**2 / (mp.mpf(slab.Lambda) ** 2 - mu**2) if finite else mp.inf
+        return formulas(slab).m1_at_0(mu)
     if mu < 1:
         return _moment(1, mu, w, slab, less_null=True) - m_tilde(w, slab)
     return _moment(1, mu, w, slab)
 
 
+@exclusive
 def m2(mu: Real, w: Real, slab: Slab = CAUCHY) -> Real:
     """m₂(μ, w) = E_μ β(X, w)²."""
     mu, w = abs(within("mu", mu)), within("w", w, "[0, 1]")
     return _moment(2, mu, w, slab) if w else mp.inf
 
 
+@exclusive
 def f_n(u: Real, w: Real, slab: Slab = CAUCHY) -> Real:
     """f_n(u) = E₀(ℓ | q ≤ u), section S-8.2."""
     u, w = within("u", u, "(0, 1]"), within("w", w, "(0, 1)")
     start = chi(r(w, u), slab) if u < 1 and r(w, u) < 1 else mp.zero
-    total = _expect(lambda x, _, d: (1 - w) / d * _phi(x), w, slab, start, _reach(start), start)
+    total = _expect(lambda x, _, d: (1 - w) / d * bare_phi(x), w, slab, start, _reach(start), start)
     return total / Phi_bar(start)

@@ -1,14 +1,30 @@
 """Domains, guard digits, roots and integrals in mpmath."""
 
+import threading
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
+from functools import wraps
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from mpmath import mp
 
 # An mpf. As an argument, also an int, a float or a decimal string such as "1e-100000".
 Real = Any
+F = TypeVar("F", bound=Callable[..., Any])
+
+_PRECISION = threading.RLock()
+
+
+def exclusive(function: F) -> F:
+    """Let one thread in at a time: mpmath has a single precision, which these functions change."""
+
+    @wraps(function)
+    def locked(*arguments: Any, **options: Any) -> Any:
+        with _PRECISION:
+            return function(*arguments, **options)
+
+    return cast(F, locked)
 
 
 def within(name: str, value: Real, domain: str = "[-inf, inf]") -> Real:

@@ -5,18 +5,20 @@ from collections.abc import Callable
 from mpmath import mp
 
 from ebmt.reference.densities import g, gamma, phi
-from ebmt.reference.numerics import Real, guard, integrate, ladder, root, within
-from ebmt.slabs import CAUCHY, Laplace, Slab
+from ebmt.reference.formulas import formulas
+from ebmt.reference.numerics import Real, exclusive, guard, integrate, ladder, root, within
+from ebmt.slabs import CAUCHY, Slab
 
 
 def _integral(f: Callable[[Real], Real], x: Real, slab: Slab, start: Real, end: Real) -> Real:
     """Return ∫ f·γ over part of the positive axis, where f is a Gaussian about x."""
-    peak = min(max(x - (slab.a if isinstance(slab, Laplace) else 0), start), end)
+    peak = min(max(formulas(slab).mode(x), start), end)
     end = min(end, peak + mp.sqrt(2 * mp.prec))
     width = 4 / (1 + abs(peak - x) + slab.Lambda)
     return integrate(lambda u: f(u) * gamma(u, slab), ladder(peak, width, start, end))
 
 
+@exclusive
 def posterior_mean(x: Real, w: Real, slab: Slab = CAUCHY) -> Real:
     """E(θ | X = x)."""
     x, w = within("x", x), within("w", w, "[0, 1]")
@@ -45,6 +47,7 @@ def _positive_quantile(x: Real, w: Real, under: Real, slab: Slab) -> Real:
     return root(lambda u: mp.log(above / mass(x, u, mp.inf)), max(x, 1))
 
 
+@exclusive
 def posterior_quantile(x: Real, w: Real, prob: Real, slab: Slab = CAUCHY) -> Real:
     """The least u with Π(θ ≤ u | X = x) ≥ prob."""
     x, w, prob = within("x", x), within("w", w, "[0, 1]"), within("prob", prob, "(0, 1)")

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from mpmath import mp
 
 from ebmt.reference.densities import G_bar, Phi_bar, g, phi
-from ebmt.reference.numerics import Real, guard, root, within
-from ebmt.slabs import CAUCHY, Slab, require_slab
+from ebmt.reference.formulas import formulas
+from ebmt.reference.numerics import Real, exclusive, root, within
+from ebmt.slabs import CAUCHY, Slab
 
 
+@exclusive
 def r(w: Real, t: Real) -> Real:
     """r(w, t), equation (52)."""
     w, t = within("w", w, "[0, 1)"), within("t", t, "[0, 1)")
@@ -17,7 +19,7 @@ def r(w: Real, t: Real) -> Real:
 
 def _invert(falling: Callable[[Real], Real], u: Real, slab: Slab = CAUCHY) -> Real:
     """Return the x ≥ 0 at which a function that falls like a Gaussian equals u."""
-    with guard(require_slab(slab).Lambda):
+    with formulas(slab).guard(1):
         depth = mp.log(falling(mp.zero) / u)
     if depth <= 0:
         return mp.zero
@@ -35,6 +37,7 @@ def Phi_bar_inv(y: Real) -> Real:
     return _invert(Phi_bar, y) if y else mp.inf
 
 
+@exclusive
 def xi(u: Real, slab: Slab = CAUCHY) -> Real:
     """ξ = (φ/g)⁻¹, equation (53)."""
     u, top = within("u", u), phi(0) / g(0, slab)
@@ -44,12 +47,14 @@ def xi(u: Real, slab: Slab = CAUCHY) -> Real:
     return _invert(lambda x: phi(x) / g(x, slab), u, slab)
 
 
+@exclusive
 def zeta(w: Real, slab: Slab = CAUCHY) -> Real:
     """ζ(w) = β⁻¹(1/w), equation (55)."""
     w = within("w", w, "(0, 1]")
     return _invert(lambda x: phi(x) / g(x, slab), 1 / (1 + 1 / w), slab)
 
 
+@exclusive
 def chi(u: Real, slab: Slab = CAUCHY) -> Real:
     """χ = (Φ̄/Ḡ)⁻¹, equation (56)."""
     return _invert(lambda x: Phi_bar(x) / G_bar(x, slab), within("u", u, "(0, 1]"), slab)

@@ -7,7 +7,7 @@ from functools import cache
 from mpmath import mp
 
 from ebmt.reference.moments import f_n, m1, m_tilde
-from ebmt.reference.numerics import Real, root, solve, within
+from ebmt.reference.numerics import Real, exclusive, root, solve, within
 from ebmt.slabs import CAUCHY, Slab
 
 _DEEPEST = 1e7  # in log(1/w)
@@ -27,6 +27,7 @@ def _weight(f: Callable[[Real], Real], guess: Real) -> Real:
     return mp.exp(-solve(lambda d: at(d, mp.prec), max(rough - slack, rough / 2), rough + slack))
 
 
+@exclusive
 def w0(n: Real, M: Real, slab: Slab = CAUCHY) -> Real:
     """The root of n·w·m̃(w) = M, equation (66)."""
     n, M = within("n", n, "(0, inf)"), within("M", M, "(0, inf)")
@@ -38,6 +39,7 @@ def w0(n: Real, M: Real, slab: Slab = CAUCHY) -> Real:
     return _weight(lambda w: mp.log(M / (n * w * m_tilde(w, slab))), M / (n * top))
 
 
+@exclusive
 def w_star(n: Real, s: Real, slab: Slab = CAUCHY) -> Real:
     """The root of s = (n − s)·w·m̃(w)."""
     n, s = within("n", n, "(0, inf)"), within("s", s, "(0, inf)")
@@ -73,6 +75,7 @@ def _balance(n: Real, theta: Iterable[Real], nu: Real, sign: int, slab: Slab) ->
     return balance(n, signals, 1 + sign * within("nu", nu, "(0, 1)"), slab)
 
 
+@exclusive
 def w1(n: Real, M: Real, theta: Iterable[Real], nu: Real, slab: Slab = CAUCHY) -> Real:
     """The root in [w₀, 1) of equation (73)."""
     w = _balance(n, theta, nu, -1, slab)
@@ -81,6 +84,7 @@ def w1(n: Real, M: Real, theta: Iterable[Real], nu: Real, slab: Slab = CAUCHY) -
     return w
 
 
+@exclusive
 def w2(n: Real, theta: Iterable[Real], nu: Real, slab: Slab = CAUCHY) -> Real:
     """The root in [0, 1) of equation (74)."""
     w = _balance(n, theta, nu, 1, slab)
@@ -89,6 +93,7 @@ def w2(n: Real, theta: Iterable[Real], nu: Real, slab: Slab = CAUCHY) -> Real:
     return w
 
 
+@exclusive
 def u_star(t: Real, w: Real, slab: Slab = CAUCHY) -> Real:
     """The root of u·f_n(u) = t, Heuristic 1."""
     t = within("t", t, "(0, 1)")

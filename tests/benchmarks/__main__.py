@@ -4,7 +4,6 @@ import argparse
 import importlib
 from pathlib import Path
 
-from ebmt.fast.jit import drop_stale_kernels
 from tests.benchmarks import harness
 
 
@@ -23,7 +22,6 @@ def main():
     )
     parser.add_argument("--quick", action="store_true", help="smaller inputs and fewer repeats")
     options = parser.parse_args()
-    drop_stale_kernels()
     chosen = [
         case
         for module, case in all_cases(options.quick)

@@ -51,9 +51,9 @@ def test_laplace_needs_a_positive_rate(a):
         ebmt.Laplace(a)
 
 
-@pytest.mark.parametrize("a", [1e-310, 1e20])
+@pytest.mark.parametrize("a", [1e-310, 1.1e5, 1e10])
 def test_a_rate_that_float64_cannot_resolve_is_refused(a):
-    with pytest.raises(ValueError, match=r"a must be in \[1e-300, 1e12\]"):
+    with pytest.raises(ValueError, match=r"a must be in \[1e-300, 1e5\]"):
         ebmt.chi(0.5, ebmt.Laplace(a))
     assert 0 < reference.l_value(1, 0.5, ebmt.Laplace(a)) <= 1
 

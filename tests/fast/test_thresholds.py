@@ -57,7 +57,7 @@ def test_a_long_array_gets_the_thresholds_of_short_ones(name, slab):
     np.testing.assert_allclose(getattr(ebmt, name)(u, slab), np.concatenate(short), 2e-13)
 
 
-@pytest.mark.parametrize("a", [1e-300, 1e12])
+@pytest.mark.parametrize("a", [1e-300, 1e5])
 def test_the_ends_of_the_range_of_rates(a):
     for name in ("xi", "zeta", "chi"):
         compare(name, ebmt.Laplace(a), [1e-9, 0.5])

@@ -7,6 +7,7 @@ import math
 
 from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import LOG_PHI_0, SQRT_2PI, log_phi, mills, mills_pair, softplus
+from ebmt.fast.table import Table
 
 # This far below a, g is so close to φ that R's leading term 1/y is taken out by hand.
 _STEEP = 5.0
@@ -32,20 +33,22 @@ def _log_scale(a: float, x: float) -> float:
 
 
 @kernel
-def log_gamma(a: float, x: float) -> float:
+def log_gamma(p: Table, x: float) -> float:
     """Return log γ(x) for x ≥ 0."""
-    return math.log(0.5 * a) - a * x
+    return math.log(0.5 * p.a) - p.a * x
 
 
 @kernel
-def log_g(a: float, x: float) -> float:
+def log_g(p: Table, x: float) -> float:
     """Return log g(x)."""
+    a = p.a
     return _log_scale(a, x) + math.log(0.5 * a * _sum_and_difference(a, x)[0])
 
 
 @kernel
-def log_ratio(a: float, x: float) -> float:
+def log_ratio(p: Table, x: float) -> float:
     """Return log(g/φ)(x)."""
+    a = p.a
     if a - x < _STEEP:
         return 0.5 * max(x - a, 0.0) ** 2 + math.log(0.5 * a * _sum_and_difference(a, x)[0])
     falls = mills_pair(a - x)[1] / (a - x) + mills_pair(a + x)[1] / (a + x)
@@ -53,8 +56,9 @@ def log_ratio(a: float, x: float) -> float:
 
 
 @kernel
-def slope(a: float, x: float) -> float:
+def slope(p: Table, x: float) -> float:
     """Return the derivative of log(g/φ)."""
+    a = p.a
     total, difference = _sum_and_difference(a, x)
     if a - x < _STEEP:
         return x - a * difference / total
@@ -64,22 +68,23 @@ def slope(a: float, x: float) -> float:
 
 
 @kernel
-def log_excess(a: float, x: float) -> float:
+def log_excess(p: Table, x: float) -> float:
     """Return log(Ḡ − Φ̄)(x)."""
-    return _log_scale(a, x) + math.log(0.5 * _sum_and_difference(a, x)[1])
+    return _log_scale(p.a, x) + math.log(0.5 * _sum_and_difference(p.a, x)[1])
 
 
 @kernel
-def log_tail_ratio(a: float, x: float) -> float:
+def log_tail_ratio(p: Table, x: float) -> float:
     """Return log(Ḡ/Φ̄)(x)."""
+    a = p.a
     scaled = 0.5 * _sum_and_difference(a, x)[1] / mills(x)
     return softplus(0.5 * (x - a) ** 2 + math.log(scaled)) if x > a else math.log1p(scaled)
 
 
 @inlined
-def minus_ratio(a: float, x: float) -> float:
+def minus_ratio(p: Table, x: float) -> float:
     """Return (g₋/φ)(x) for x ≥ 0."""
-    return 0.5 * a * mills(a + x)
+    return 0.5 * p.a * mills(p.a + x)
 
 
 @kernel
@@ -93,13 +98,19 @@ def _guess_root(a: float, value: float, log_factor: float) -> float:
 
 
 @kernel
-def guess_ratio_root(a: float, log_ratio: float) -> float:
+def guess_ratio_root(p: Table, log_ratio: float) -> float:
     """Return roughly the x where log(g/φ) has this value."""
-    return _guess_root(a, log_ratio, math.log(0.5 * SQRT_2PI * a))
+    return _guess_root(p.a, log_ratio, math.log(0.5 * SQRT_2PI * p.a))
 
 
 @kernel
-def guess_tail_root(a: float, log_tail_ratio: float) -> float:
+def guess_tail_root(p: Table, log_tail_ratio: float) -> float:
     """Return roughly the x where log(Ḡ/Φ̄) has this value."""
-    x = a + math.sqrt(2 * log_tail_ratio)
-    return _guess_root(a, log_tail_ratio, math.log(0.5 * SQRT_2PI * x))
+    x = p.a + math.sqrt(2 * log_tail_ratio)
+    return _guess_root(p.a, log_tail_ratio, math.log(0.5 * SQRT_2PI * x))
+
+
+@kernel
+def m1_at_0(p: Table, mu: float) -> float:
+    """Return m₁(μ, 0) for μ > 0: the slab's moment generating function, less 1."""
+    return mu / (p.a - mu) * (mu / (p.a + mu)) if mu < p.a else math.inf

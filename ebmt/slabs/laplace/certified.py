@@ -1,0 +1,50 @@
+"""The Laplace slab's curves in Arb."""
+
+from flint import acb, arb
+
+from ebmt.certified.curves import Curve, Tangent
+from ebmt.certified.densities import Densities, log_mills_tangent, mills, phi
+from ebmt.certified.jets import ZERO, Interval
+from ebmt.slabs.laplace import Laplace
+
+
+class Curves(Densities):
+    def __init__(self, slab: Laplace) -> None:
+        super().__init__(slab)
+        self.a = arb(slab.a)
+
+    def Lambda(self) -> arb:
+        return self.a
+
+    def g(self, z: acb) -> acb:
+        a, root = self.a, arb(2).sqrt()
+        plus = (a * (a / 2 - z)).exp() * ((a - z) / root).erfc()
+        minus = (a * (a / 2 + z)).exp() * ((a + z) / root).erfc()
+        return (plus + minus) * (a / 4)
+
+    def _log_gamma(self, x: arb) -> Tangent:
+        return (self.a / 2).log() - self.a * x, -self.a
+
+    def _log_half_ratio(self, x: arb) -> Tangent:
+        value, slope = log_mills_tangent(self.a + x)
+        return value + (self.a / 2).log(), slope
+
+    def _halves(self, x: arb) -> tuple[arb, arb]:
+        """Return g₊/φ and g₋/φ."""
+        return self.a / 2 * mills(self.a - x), self.a / 2 * mills(self.a + x)
+
+    def _log_ratio(self, x: arb) -> Tangent:
+        plus, minus = self._halves(x)
+        slope = ZERO if x.is_zero() else x - self.a * (plus - minus) / (plus + minus)
+        return (plus + minus).log(), slope
+
+    def _log_G_bar(self, x: arb) -> Tangent:
+        plus, minus = self._halves(x)
+        tail = (plus - minus) / self.a + mills(x)
+        return (tail * phi(x)).log(), -(plus + minus) / tail
+
+    def _log_g_slopes(self, low: arb, high: arb) -> Interval:
+        return Curve(self.log_g.tangent).slopes(low, high)
+
+    def _log_G_bar_slopes(self, low: arb, high: arb) -> Interval:
+        return Curve(self.log_G_bar.tangent).slopes(low, high)
