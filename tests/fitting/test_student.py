@@ -1,10 +1,11 @@
 import mpmath
 import numpy as np
 import pytest
+from scipy import stats
 
 import ebmt
 from ebmt.fast.threads import BLOCK
-from tests.fitting.samples import quiet_fit
+from ebmt.fitting import student
 
 
 def exact_z(t, df, guess):
@@ -20,19 +21,36 @@ def test_the_stated_values():
     assert ebmt.fit([4.2, -1e4], df=6).z == pytest.approx([2.765371, -9.851542], abs=1e-6)
 
 
-@pytest.mark.parametrize("df", [0.3, 1, 6, 62.5, 3000])
+@pytest.mark.parametrize("df", [student.LEAST_DF, 0.3, 0.999, 1, 1.4, 6, 62.5, 3000])
 def test_against_mpmath(df):
-    t = [1e-12, 0.02, 0.03, 0.9, 4.2, 30, 45, 1e4, 1e19, 1e21, 1e160, 1e308]
-    for one, z in zip(t, quiet_fit(t, df=df).z, strict=True):
+    edge = np.sqrt(df * np.expm1(4))  # where the polynomial ends
+    t = [1e-12, 0.02, 0.3, 0.9, 4.2, 30, 45, 0.999 * edge, 1.001 * edge, 1e4, 1e21, 1e160, 1e308]
+    one_df, per_value = (student.normal_scores(np.array(t), d) for d in (df, np.full(len(t), df)))
+    for one, z in zip(t, one_df, strict=True):
         assert z == pytest.approx(exact_z(one, df, z), rel=1e-12, abs=0)
+    np.testing.assert_allclose(per_value, one_df, 1e-14)
 
 
-@pytest.mark.parametrize("df", [1, 2.5, 30, 1e5, np.inf])
-def test_a_long_list_gets_the_same_scores_as_short_ones(df):
-    t = np.r_[np.linspace(-9, 9, 5997), 1e-9, 1e200, np.nan]
-    short = [quiet_fit(half, df=df, nan_policy="omit").z for half in np.split(t, 2)]
-    long = quiet_fit(t, df=df, nan_policy="omit").z
-    assert np.allclose(long, np.concatenate(short), rtol=1e-13, atol=0, equal_nan=True)
+def test_many_df_against_scipy():
+    random = np.random.default_rng(0)
+    df = np.exp(random.uniform(-2, 12, 5000))
+    t = random.uniform(0.3, 12, 5000) * random.choice([-1, 1], 5000)
+    want = np.sign(t) * stats.norm.isf(stats.t.sf(abs(t), df))
+    np.testing.assert_allclose(student.normal_scores(t, df), want, 2e-13)
+
+
+@pytest.mark.parametrize("df", [0.1, 0.9, 1, 2.5, 30, 1e5, 1e7, 1e18, 1e250, 1e308, np.inf])
+def test_scores_rise_with_t_and_map_back_to_it(df):
+    t = np.geomspace(1e-300, 1e300, 601)
+    assert (np.diff(student.normal_scores(t, df)) > 0).all()
+    t = np.r_[t[299:380] if df < 1 else t, -np.geomspace(0.1, 1000, 500)]
+    back = student.t_values(student.normal_scores(t[abs(t) < 1e140], df), df)
+    np.testing.assert_allclose(back, t[abs(t) < 1e140], 1e-9)
+
+
+def test_a_missing_t_or_df_gives_a_missing_score():
+    t, df = np.array([np.nan, np.nan, 1, np.inf]), np.array([0, 5, np.nan, np.nan])
+    assert np.isnan(student.normal_scores(t, df)).all()
 
 
 def test_limits():
