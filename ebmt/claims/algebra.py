@@ -17,7 +17,7 @@ from ebmt.claims.ranges import Among, End, Formula, Range, Scope, resolve, spell
 from ebmt.claims.relations import Eq, Increasing, Le, Relation
 from ebmt.slabs import Slab
 from ebmt.symbolic import deciding, fractions
-from ebmt.symbolic.definitions import AnySlab, Definitions
+from ebmt.symbolic.definitions import Definitions, for_slab
 from ebmt.symbolic.model import FUNCTIONS, SymbolicModel, exact
 
 Expr = sp.Expr
@@ -74,7 +74,7 @@ class Statement:
         if low is None or low < 0:
             return [p, sp.S.Zero, -p]
         if low >= 1:
-            return [1 + p, sp.S.One]
+            return [1 + p, *[sp.S.One] * (low == 1)]
         ends = [sp.S.Zero] * (low == 0)
         if high is not None and high > 1:
             return [p, *ends]
@@ -91,14 +91,11 @@ class Statement:
                 case = case.subs(symbol, form)
             yield definitions.unfold(case)
 
-    def _definitions(self) -> Iterator[tuple[str, Definitions]]:
-        yield "for every slab", Definitions(AnySlab())
-
     def prove(self, what: str, holds: Callable[[Definitions], bool]) -> Proof:
-        for reach, definitions in self._definitions():
+        for definitions in for_slab(self.slab):
             with suppress(fractions.Unwieldy):
                 if holds(definitions):
-                    return Proof(True, f"{what} by algebra, {reach}")
+                    return Proof(True, f"{what} by algebra, {definitions.reach}")
         return Proof(False, f"algebra does not show {what}")
 
     def prove_all(self, what: str, test: Callable[[Expr], bool], expression: Expr) -> Proof:

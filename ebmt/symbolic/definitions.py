@@ -1,11 +1,12 @@
 """The paper's definitions, which unfold its functions into primitives or a slab's closed forms."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Protocol
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
+from ebmt.slabs import Slab
 from ebmt.symbolic import primitives
 from ebmt.symbolic.model import FUNCTIONS, LAMBDA, Larger
 from ebmt.symbolic.primitives import AtRatio, AtTailRatio, NormalQuantile, NormalTail, phi
@@ -14,7 +15,9 @@ Expr = sp.Expr
 
 
 class Densities(Protocol):
-    """What a slab gives this back end. Each formula takes any real x."""
+    """The class `ClosedForms` in a slab's symbolic.py. Each formula takes any real x."""
+
+    reach: str  # the slabs that a proof from these formulas covers
 
     @property
     def Lambda(self) -> Expr: ...
@@ -27,7 +30,7 @@ class Densities(Protocol):
 class AnySlab:
     """The densities of a slab of which nothing more is known."""
 
-    Lambda = LAMBDA
+    Lambda, reach = LAMBDA, "for every slab"
     gamma, G_bar = primitives.SlabDensity, primitives.SlabTail
     g = staticmethod(primitives.g)
 
@@ -41,7 +44,7 @@ class Definitions:
     def __init__(self, slab: Densities) -> None:
         self.gamma, self.g, self.G_bar, self.g_minus = slab.gamma, slab.g, slab.G_bar, slab.g_minus
         self.phi, self.Phi_bar, self.Phi_bar_inv = phi, NormalTail, NormalQuantile
-        self.Lambda = slab.Lambda
+        self.Lambda, self.reach = slab.Lambda, slab.reach
 
     def unfold(self, expression: Expr) -> Expr:
         """Replace every named function by its definition, from the inside out."""
@@ -115,3 +118,10 @@ class Definitions:
         start = AtTailRatio(Larger((1 - w) * (1 - u) / (w * u), 1))
         x = sp.Dummy("x", real=True)
         return sp.Integral(self.l_value(x, w) * phi(x), (x, start, sp.oo)) / NormalTail(start)
+
+
+def for_slab(slab: Slab) -> Iterator[Definitions]:
+    """Yield what is known of every slab, and then this slab's closed forms if it has some."""
+    yield Definitions(AnySlab())
+    if slab.has_formulas("symbolic"):
+        yield Definitions(slab.formulas("symbolic").ClosedForms())

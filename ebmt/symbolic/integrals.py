@@ -32,7 +32,7 @@ class Monomial:
             base, times = part.as_base_exp()
             if base is sp.E and times.is_polynomial(u) and sp.degree(times, u) <= 2:
                 exponent += sp.expand(times)
-            elif base == u and times.is_Integer and times > 0:
+            elif base == u and times.is_Integer and (times > 0 or u.is_positive):
                 power += int(times)
             else:
                 rest *= part
@@ -58,6 +58,12 @@ def _plain(power: int, slope: Expr, curvature: Expr, u: sp.Symbol) -> Expr:
     def lower(by: int) -> Expr:
         return _plain(power - by, slope, curvature, u) if power >= by else sp.S.Zero
 
+    if power < 0:
+        if curvature != 0 or not slope.is_nonzero:
+            raise NoFormula
+        if power == -1:
+            return sp.Ei(slope * u)
+        return (u ** (power + 1) * bell - slope * _plain(power + 1, slope, curvature, u)) / (power + 1)
     if curvature.is_positive and power:
         return (slope * lower(1) + (power - 1) * lower(2) - u ** (power - 1) * bell) / curvature
     if curvature.is_positive:
