@@ -2,15 +2,23 @@
 
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ebmt.fast import shares
-from ebmt.fast.functions import log_l_value, log_q_value
-from ebmt.fitting import decisions, diagnostics, rules
+from ebmt.fast.functions import log_l_value
+from ebmt.fitting import adjusted, decisions, diagnostics
 from ebmt.fitting.fitted import Fitted
+from ebmt.fitting.procedures import DEFAULT, PROCEDURES, Procedure, procedure
 from ebmt.fitting.scan import reaching
+
+
+class Outcome(NamedTuple):
+    """How many values a procedure rejects, and its cut-off on |z|."""
+
+    k: int
+    threshold: float
 
 
 class Discoveries(Fitted):
@@ -18,13 +26,20 @@ class Discoveries(Fitted):
 
     @property
     def l_values(self) -> Any:
-        """The ℓ-values, or local false discovery rates, P(θ = 0) given the observation."""
-        return self._lazy("l_values", lambda: self._share(shares.fill_l_values))
+        """The ℓ-values, or local false discovery rates, P(θ = 0) given the observation.
+
+        They trust the fitted prior, and come with a :class:`DenseWarning` if ŵ is above 0.4.
+        """
+        self._warn_if_dense("l-values")
+        return self._l_values()
 
     @property
     def q_values(self) -> Any:
-        """The q-values, P(θ = 0) given that ``|z|`` is at least as large as observed."""
-        return self._lazy("q_values", lambda: self._share(shares.fill_q_values))
+        """The default procedure's q-values: ``q_values <= t`` is ``reject(t)``.
+
+        They are ``adjusted()``. The paper's q-values are ``adjusted("EBayesq")``.
+        """
+        return self._adjusted(DEFAULT)
 
     @property
     def m_values(self) -> Any:
@@ -39,12 +54,41 @@ class Discoveries(Fitted):
     @property
     def log_l_values(self) -> Any:
         """The logarithms of the ℓ-values. They still rank the hits whose ℓ-value is 0."""
+        self._warn_if_dense("l-values")
         return self._lazy("log_l_values", lambda: self._each(log_l_value))
 
     @property
     def log_q_values(self) -> Any:
-        """The logarithms of the q-values. They still rank the hits whose q-value is 0."""
-        return self._lazy("log_q_values", lambda: self._each(log_q_value))
+        """The logarithms of `q_values`. They still rank the hits whose q-value is 0."""
+
+        def compute() -> np.ndarray:
+            q_values = np.asarray(self.q_values).reshape(-1)
+            return adjusted.log_guarded(self._table, self._data, self._w, q_values)
+
+        return self._lazy("log_q_values", compute)
+
+    def adjusted(self, method: str = "guarded") -> Any:
+        """The least level at which a procedure rejects each value, or 1 if none does.
+
+        ``adjusted(method) <= level`` is ``reject(level, method)``, exactly. For "EBayesq" these
+        are the paper's q-values, for "EBayesL" the ℓ-values, and for "BH" and "BY" the usual
+        adjusted p-values. "guarded" and "Storey" never reject a p-value above 1/2.
+
+        Warns
+        -----
+        DenseWarning
+            As `reject` does.
+
+        Examples
+        --------
+        >>> import ebmt
+        >>> ebmt.fit([-0.3, 0.1, 0.8, -1.2, 0.5, 3]).adjusted("BH").round(3)
+        array([0.917, 0.92 , 0.847, 0.69 , 0.917, 0.016])
+        """
+        chosen = procedure(method)
+        if chosen.needs_sparsity:
+            self._warn_if_dense(chosen.name)
+        return self._adjusted(chosen)
 
     def reject(self, level: float, method: str = "guarded") -> Any:
         """Which null hypotheses θ = 0 a procedure rejects: the discoveries.
@@ -57,7 +101,7 @@ class Discoveries(Fitted):
             One of these, in any letter case:
 
             ``"guarded"``
-                EBayesq, cut back to what Storey's adaptive BH supports. Under independent noise
+                EBayesq, cut back to what an adaptive BH rule supports. Under independent noise
                 its FDR is at most the level, however many signals there are.
             ``"EBayesL"``, ``"EBayesq"``
                 An ℓ-value, or a q-value, of at most the level.
@@ -69,6 +113,10 @@ class Discoveries(Fitted):
                 Sun and Cai's rule: the most ℓ-values whose mean is at most the level.
             ``"BH"``
                 Benjamini and Hochberg's rule on two-sided p-values. It ignores the prior.
+            ``"Storey"``
+                BH with the number of nulls estimated from the p-values above 1/2.
+            ``"BY"``
+                Benjamini and Yekutieli's rule, which keeps the level under any dependence.
 
         Returns
         -------
@@ -87,9 +135,13 @@ class Discoveries(Fitted):
         >>> ebmt.fit([-0.3, 0.1, 0.8, -1.2, 0.5, 6]).reject(0.05)
         array([False, False, False, False, False,  True])
         """
-        index, level = self._procedure(level, method)
-        decision = self._decide(index, level)
-        return self._layout.wrap(reaching(self._data.z, decision.rejected), "reject")
+        chosen = procedure(method)
+        level = chosen.level(level)
+        if chosen.needs_sparsity:
+            self._warn_if_dense(chosen.name)
+        rule = decisions.rule_for(self._table, self._data, self._w, chosen, level)
+        made = decisions.decide(self._table, self._data, rule)
+        return self._layout.wrap(reaching(self._data.z, made.rejected), "reject")
 
     def threshold(self, level: float, method: str = "guarded") -> float:
         """The cut-off on ``|z|``: `reject` is ``abs(fit.z) >= threshold``, for the same arguments.
@@ -105,24 +157,35 @@ class Discoveries(Fitted):
         >>> print(f"{fit.threshold(0.05, 'EBayesq'):.3f}")
         3.603
         """
-        return self._threshold(*self._procedure(level, method))
+        chosen = procedure(method)
+        level = chosen.level(level)
+        if chosen.needs_sparsity:
+            self._warn_if_dense(chosen.name)
+        return self._outcome(chosen, level).threshold
 
-    def _procedure(self, level: Any, method: Any) -> tuple[int, float]:
-        """Check the arguments of a public method, and warn its caller about dense data."""
-        index, level = decisions.procedure(level, method)
-        if index not in (rules.GUARDED, rules.BH) and diagnostics.is_dense(self._w, self._w_min):
-            message = diagnostics.too_dense(rules.METHODS[index], self._w)
+    def _warn_if_dense(self, subject: str) -> None:
+        """Warn the caller of a public method, if the fitted prior is not to be trusted."""
+        if diagnostics.is_dense(self._w, self._w_min):
+            message = diagnostics.too_dense(subject, self._w)
             warnings.warn(message, diagnostics.DenseWarning, stacklevel=3)
-        return index, level
 
-    def _decide(self, method: int, level: float) -> decisions.Decision:
-        return decisions.decide(self._table, self._data, self._w, method, level)
+    def _adjusted(self, chosen: Procedure) -> Any:
+        def compute() -> np.ndarray:
+            return adjusted.adjust(self._table, self._data, self._w, chosen)
 
-    def _threshold(
-        self, method: int, level: float, made: decisions.Decision | None = None
-    ) -> float:
-        made = made or self._decide(method, level)
-        return decisions.threshold(self._table, self._data, self._w, method, level, made)
+        return self._lazy(f"adjusted {chosen.name}", compute, "q_value")
+
+    def _outcome(self, chosen: Procedure, level: float) -> Outcome:
+        rule = decisions.rule_for(self._table, self._data, self._w, chosen, level)
+        made = decisions.decide(self._table, self._data, rule)
+        return Outcome(made.k, decisions.threshold(self._table, rule, made))
+
+    def _decisions(self, level: float) -> dict[str, Outcome]:
+        """Return the outcome of every procedure that takes this level."""
+        return {row.name: self._outcome(row, level) for row in PROCEDURES if level < row.max_level}
+
+    def _l_values(self) -> Any:
+        return self._lazy("l_values", lambda: self._share(shares.fill_l_values))
 
     def _share(self, fill: Callable[..., None]) -> np.ndarray:
         return shares.at_one_weight(fill, self._table, self._data.z, self._w)

@@ -66,6 +66,12 @@ class Procedure:
         fallback = self.test if self.fallback is None else self.fallback
         return np.array([(self.test, fallback, self.step_up)], CODES)[0]
 
+    def largest_p(self, level: float) -> float:
+        """Return λ, above which a p-value is not rejected, and counts towards the nulls."""
+        if self.step_up == StepUp.GUARD:
+            return min(level, 0.5)
+        return 0.5 if self.step_up == StepUp.STOREY else 1.0
+
     def level(self, level: Any) -> float:
         """Return a level that this procedure takes, or say what is wrong."""
         level = real("level", level, "(0, 1)")

@@ -4,17 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ebmt.fitting import decisions, rules
 from ebmt.fitting.discoveries import Discoveries
 from ebmt.fitting.effects import Effects
-from ebmt.fitting.scan import reaching
+from ebmt.fitting.procedures import DEFAULT, procedure
 from ebmt.fitting.summary import Summary
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-_COLUMNS = ("z", "l_values", "q_values", "lfsr", "posterior_mean", "posterior_median")
 
 
 class Fit(Discoveries, Effects):
@@ -30,9 +26,8 @@ class Fit(Discoveries, Effects):
 
         It shows as text in a terminal and as a table in a notebook.
         """
-        _, level = decisions.procedure(level, "guarded")
-        methods = {name: i for i, name in enumerate(rules.METHODS) if i != rules.MCI or level < 0.5}
-        made = {name: self._decide(i, level) for name, i in methods.items()}
+        level = DEFAULT.level(level)
+        made = self._decisions(level)
         return Summary(
             n=self.n,
             left_out=len(self._data.z) - self.n,
@@ -40,8 +35,8 @@ class Fit(Discoveries, Effects):
             w=self._w,
             w_min=self._w_min,
             level=level,
-            discoveries={name: decision.k for name, decision in made.items()},
-            thresholds={name: self._threshold(i, level, made[name]) for name, i in methods.items()},
+            discoveries={name: outcome.k for name, outcome in made.items()},
+            thresholds={name: outcome.threshold for name, outcome in made.items()},
             warning=self._note,
         )
 
@@ -49,8 +44,8 @@ class Fit(Discoveries, Effects):
         """A new DataFrame with a row for each value, under the input's labels.
 
         The columns are ``z``, ``l_value``, ``q_value``, ``lfsr``, ``posterior_mean`` and
-        ``posterior_median``. Given a level, ``reject`` follows, as from `reject`. Input with
-        several axes gets an index with a level for each.
+        ``posterior_median``. ``q_value`` is ``adjusted(method)``. Given a level, ``reject``
+        follows, as from `reject`. Input with several axes gets an index with a level for each.
 
         Examples
         --------
@@ -61,11 +56,15 @@ class Fit(Discoveries, Effects):
         """
         import pandas as pd
 
-        results = {name.removesuffix("s"): getattr(self, name) for name in _COLUMNS}
+        chosen = procedure(method)
+        level = None if level is None else chosen.level(level)
+        self._warn_if_dense(chosen.name if chosen.needs_sparsity else "l-values")
+        results = {"z": self.z, "l_value": self._l_values(), "q_value": self._adjusted(chosen)}
+        for name in ("lfsr", "posterior_mean", "posterior_median"):
+            results[name] = getattr(self, name)
         columns = {name: np.asarray(values).reshape(-1) for name, values in results.items()}
         if level is not None:
-            decision = self._decide(*self._procedure(level, method))
-            columns["reject"] = reaching(self._data.z, decision.rejected)
+            columns["reject"] = columns["q_value"] <= level
         return pd.DataFrame(columns, self._layout.index())
 
     def plot(self, ax: Any = None, *, level: float = 0.05, method: Any = None) -> Any:
@@ -91,6 +90,7 @@ class Fit(Discoveries, Effects):
         names = ("guarded", "EBayesL", "BH") if method is None else method
         cuts = {}
         for name in names if isinstance(names, list | tuple) else [names]:
-            index, level = decisions.procedure(level, name)
-            cuts[rules.METHODS[index]] = self._threshold(index, level)
+            chosen = procedure(name)
+            level = chosen.level(level)
+            cuts[chosen.name] = self._outcome(chosen, level).threshold
         return draw(self._data.z, self._w, self._slab, level, cuts, ax)

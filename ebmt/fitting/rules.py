@@ -1,48 +1,42 @@
-"""The procedures. Each rejects the k largest |z|. Every function can be called from a kernel.
+"""A procedure of the table, applied to sorted data. Every function can be called from a kernel.
 
-`count` gives k, and `cut_between` turns it into a cut-off on |z|. They see the data through:
+Each procedure rejects the k largest |z|. `count_band` finds k, and `cut_between` a cut-off on |z|.
 
-top
-    The largest |z|, in decreasing order, as a contiguous float64 array.
-floor
-    A bound on the rest: no |z| left out of `top` is above it, or tied with one in `top`.
-    It is 0 if nothing is left out.
-n, large_p
-    The number of values, and of those with p > 1/2, that is |z| < MEDIAN. Both are floats.
-most
-    A bound on k, which only BH and "guarded" use. n is always right. A step-up rule can turn
-    on values far down the list, so without a better bound BH needs every p-value up to the
-    level. If K is a bound, so is the number of |z| ≥ ``needed_floor(..., K)``.
-ranks, known
-    Optional. For binned data, where an entry of `top` stands for many equal values, ranks[i] is
-    the number of values in top[: i + 1]; k then counts entries. `known` holds the ℓ-values of
-    the first entries, which spares SC from working them out at every level.
-
-`count` returns MORE if the answer could depend on a value that was left out: lower the floor and
-call it again. `needed_floor` is low enough at once, except for SC, where it is a first guess.
-A method is passed as its index in METHODS.
+Every comparison has the form "the level that this value needs ≤ the level", and what a value
+needs does not rise with its |z| or its rank, even by rounding. `adjusted` reports those same
+needs, which is why an adjusted value is at most t exactly where the procedure rejects at t.
 """
 
 import math
-from collections.abc import Sequence
-from typing import cast
+from typing import NamedTuple
 
 import numpy as np
 
 from ebmt.fast.densities import log_G_bar
-from ebmt.fast.jit import kernel
+from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import Phi_bar
 from ebmt.fast.shares import l_value, m_value, q_value
 from ebmt.fast.table import Table
+from ebmt.fitting.procedures import Codes, StepUp, Test
 
-METHODS = ("guarded", "EBayesL", "EBayesq", "EBayesq.0", "EBayesq.hybrid", "MCI", "SC", "BH")
-GUARDED, EBAYES_L, EBAYES_Q, EBAYES_Q0, HYBRID, MCI, SC, BH = range(len(METHODS))
-MORE = -1
 MEDIAN = 0.6744897501960817  # of |z| under the null
+CLOSED = math.inf  # as a running total of ℓ-values: no smaller |z| can be rejected
 
-# The kinds of value. numba would compile a kernel again for each Python int.
-_L, _Q, _M, _P = cast(Sequence[int], np.arange(4))
-_SAFETY = 1 + 1e-9  # far more than the rounding error of a value
+_GRID = 64.0  # adding and subtracting this rounds |z| to a multiple of 2^−46
+_NUDGE = 2.0**-45
+_SUMMED = 100  # from here the series for a harmonic number is exact to rounding
+_ROUGHLY = 1e-3  # how far below its cut-off a search for candidates may start
+
+
+class Rule(NamedTuple):
+    """A procedure at one level, on one data set. Counts are floats, since n may be 1e100."""
+
+    test: int  # the Test that is in force at this weight
+    step_up: int
+    level: float
+    w: float
+    n: float
+    nulls: float  # as in StepUp; for the guard, without the factor 1/(1 − λ)
 
 
 @kernel
@@ -54,41 +48,82 @@ def omega(p: Table, n: float) -> float:
 
 
 @kernel
-def _value(p: Table, kind: int, x: float, w: float) -> float:
-    if kind == _L:
-        return l_value(p, x, w)
-    if kind == _Q:
-        return q_value(p, x, w)
-    return m_value(p, x, w) if kind == _M else 2 * Phi_bar(x)
+def p_value(x: float) -> float:
+    """Return the two-sided p-value of x ≥ 0, too low by a relative 4e-14·max(x, 1) at most.
+
+    On the grid a step in x outweighs the rounding errors, so p never rises with x. The nudge keeps
+    a p-value that was turned into a z-score from coming back above itself, and failing p ≤ t·k/n.
+    """
+    return 2 * Phi_bar((x + min(x, 1.0) * _NUDGE + _GRID) - _GRID)
 
 
 @kernel
-def _test(p: Table, method: int, level: float, w: float, n: float) -> tuple[int, float]:
-    """Return the kind of value that a method looks at, and the largest that passes by itself."""
-    if method in (EBAYES_L, SC):
-        return _L, level
-    if method == MCI:
-        return _M, np.nextafter(level, 0.0)
-    if method == BH:
-        return _P, 1.0
-    if method in (EBAYES_Q0, HYBRID) and w <= omega(p, n):
-        return _P, level / n if method == HYBRID else -1.0
-    return _Q, level
+def _harmonic(n: float) -> float:
+    if n < _SUMMED:
+        total = 0.0
+        for k in range(int(n), 0, -1):
+            total += 1 / k
+        return total
+    v = 1 / (n * n)
+    return math.log(n) + np.euler_gamma + 0.5 / n - v * (1 / 12 - v * (1 / 120 - v / 252))
 
 
 @kernel
-def _step(method: int, level: float, n: float, large_p: float, k: float) -> float:
-    """Return the largest k-th smallest p-value that lets a step-up rule reject k."""
-    return level * k / n if method == BH else min(level * k / (2 * (1 + large_p)), 0.5)
+def prepare(p: Table, codes: Codes, level: float, w: float, n: float, large_p: float) -> Rule:
+    """Return a procedure's rule for n values, of which `large_p` have a p-value above its λ."""
+    test = codes.test
+    if codes.fallback != test and w <= omega(p, n):
+        test = codes.fallback
+    nulls = n
+    if codes.step_up == StepUp.BY:
+        nulls = n * _harmonic(n)
+    elif codes.step_up == StepUp.STOREY:
+        nulls = 2 * (1 + large_p)
+    elif codes.step_up == StepUp.GUARD:
+        nulls = 1 + large_p
+    return Rule(test, codes.step_up, level, w, n, nulls)
 
 
 @kernel
-def _passing(p: Table, kind: int, bound: float, w: float, top: np.ndarray, stop: int) -> int:
-    """Return how many of top[:stop] have a value of at most `bound`."""
+def _own_need(p: Table, rule: Rule, x: float) -> float:
+    """Return the least level at which x passes the test by itself."""
+    test = rule.test
+    if test == Test.Q:
+        return q_value(p, x, rule.w)
+    if test in (Test.L, Test.MEAN_L):
+        return l_value(p, x, rule.w)
+    if test == Test.M:
+        return np.nextafter(m_value(p, x, rule.w), 1.0)
+    if test == Test.BONFERRONI:
+        return rule.n * p_value(x)
+    return 0.0 if test == Test.ALWAYS else 1.0
+
+
+@inlined
+def rank_need(step_up: int, nulls: float, p: float, k: float) -> float:
+    """Return the least level at which the k-th smallest p-value passes a step-up rule."""
+    need = p * nulls / k
+    if step_up == StepUp.GUARD:  # solve t·(1 − λ) = need, where λ = min(t, 1/2), and ask p ≤ λ
+        need = max(p, 2 * need / (1 + math.sqrt(max(1 - 4 * need, 0.0))))
+    return 1.0 if p > 0.5 and step_up in (StepUp.STOREY, StepUp.GUARD) else need
+
+
+@kernel
+def _passes(p: Table, rule: Rule, x: float, k: float) -> bool:
+    """Whether x passes the test and, unless k is 0, the step-up rule at the rank k."""
+    stepping = k > 0 and rule.step_up != StepUp.NONE
+    if stepping and rank_need(rule.step_up, rule.nulls, p_value(x), k) > rule.level:
+        return False
+    return _own_need(p, rule, x) <= rule.level
+
+
+@kernel
+def _passing(p: Table, rule: Rule, band: np.ndarray, stop: int, k: float) -> int:
+    """Return how many of band[:stop] would pass at the rank k."""
     start = 0
     while start < stop:
         middle = (start + stop) // 2
-        if _value(p, kind, top[middle], w) <= bound:
+        if _passes(p, rule, band[middle], k):
             start = middle + 1
         else:
             stop = middle
@@ -96,25 +131,24 @@ def _passing(p: Table, kind: int, bound: float, w: float, top: np.ndarray, stop:
 
 
 @kernel
-def _crossing(p: Table, kind: int, bound: float, w: float, tolerance: float) -> tuple[float, float]:
-    """Return close |z| on either side of where a value falls to `bound`: failing, then passing."""
-    if _value(p, kind, 0.0, w) <= bound:
+def _crossing(p: Table, rule: Rule, k: float, tolerance: float) -> tuple[float, float]:
+    """Return close |z| that fail and pass at the rank k: neighbours, if `tolerance` is 0."""
+    if _passes(p, rule, 0.0, k):
         return 0.0, 0.0
     low, high = 0.0, 4.0
-    while _value(p, kind, high, w) > bound:
+    while not _passes(p, rule, high, k):
         low, high = high, high * high
         if high == math.inf:
             return high, high
-    while high - low > tolerance * high:
-        middle = 0.5 * (low + high)
-        if _value(p, kind, middle, w) <= bound:
+    while high - low > tolerance * high and low < (middle := 0.5 * (low + high)) < high:
+        if _passes(p, rule, middle, k):
             high = middle
         else:
             low = middle
     return low, high
 
 
-@kernel
+@inlined
 def _rank(ranks: np.ndarray | None, k: int) -> float:
     """Return how many values the first k entries stand for."""
     if ranks is None:
@@ -123,138 +157,79 @@ def _rank(ranks: np.ndarray | None, k: int) -> float:
 
 
 @kernel
-def _running_mean(
+def count_band(
     p: Table,
-    level: float,
-    w: float,
+    rule: Rule,
     band: np.ndarray,
-    slack: float,
+    above: float,
+    total: float,
     ranks: np.ndarray | None,
     known: np.ndarray | None,
 ) -> tuple[int, float]:
-    """Return SC's count and Σ(level − ℓ). A group of ties is taken whole or not at all."""
+    """Apply a rule to a stretch of the decreasing |z|, which follows `above` larger ones.
+
+    Return how many of them it rejects, unless a later band has a rejection, and the `total` to
+    pass on: the sum of SC's ℓ-values so far, which starts at 0, or CLOSED.
+
+    In binned data an entry stands for many equal values. Then ranks[i] is the number of values in
+    band[: i + 1], and the result counts entries. `known` may hold the first entries' ℓ-values.
+    """
     k = 0
-    for i in range(len(band)):
-        if known is None:
-            value = l_value(p, band[i], w)
-        else:
-            value = known[i] if i < len(known) else l_value(p, band[i], w)
-        slack += (level - value) * (_rank(ranks, i + 1) - _rank(ranks, i))
-        if slack < 0:
-            break
-        if i + 1 == len(band) or band[i + 1] < band[i]:
-            k = i + 1
-    return k, slack
-
-
-@kernel
-def count_band(
-    p: Table,
-    method: int,
-    level: float,
-    w: float,
-    n: float,
-    large_p: float,
-    band: np.ndarray,
-    above: float,
-    slack: float,
-    ranks: np.ndarray | None = None,
-    known: np.ndarray | None = None,
-) -> tuple[int, float]:
-    """Apply a method to a stretch of the decreasing |z|, which follows `above` larger ones.
-
-    Return how many of them it rejects, unless a later band has a rejection, and the `slack` to
-    pass on. That starts at 0. Once it is negative, no later band has a rejection.
-    """
-    if method == SC:
-        return _running_mean(p, level, w, band, slack, ranks, known)
-    kind, bound = _test(p, method, level, w, n)
-    k = len(band) if method == BH else _passing(p, kind, bound, w, band, len(band))
+    if rule.test == Test.MEAN_L:
+        for i in range(len(band)):
+            if known is None:
+                value = l_value(p, band[i], rule.w)
+            else:
+                value = known[i] if i < len(known) else l_value(p, band[i], rule.w)
+            total += value * (_rank(ranks, i + 1) - _rank(ranks, i))
+            if total / (above + _rank(ranks, i + 1)) > rule.level:
+                return k, CLOSED
+            if i + 1 == len(band) or band[i + 1] < band[i]:  # ties are taken whole or not at all
+                k = i + 1
+        return k, total
+    k = _passing(p, rule, band, len(band), 0.0)
     if k < len(band):
-        slack = -1.0
-    if method in (GUARDED, BH):
-        while k > 0:
-            bound = _step(method, level, n, large_p, above + _rank(ranks, k))
-            if 2 * Phi_bar(band[k - 1]) <= bound:
-                break
-            bound = _step(method, level, n, large_p, above + _rank(ranks, k - 1))
-            k = _passing(p, _P, bound, w, band, k - 1)
-    return k, slack
+        total = CLOSED
+    if rule.step_up != StepUp.NONE:
+        # What fails at the rank k fails at every lower rank, so k can jump.
+        while k > 0 and not _passes(p, rule, band[k - 1], above + _rank(ranks, k)):
+            k = _passing(p, rule, band, k - 1, above + _rank(ranks, k - 1))
+    return k, total
 
 
 @kernel
-def count(
-    p: Table,
-    method: int,
-    level: float,
-    w: float,
-    n: float,
-    large_p: float,
-    top: np.ndarray,
-    floor: float,
-    most: float,
-    ranks: np.ndarray | None = None,
-    known: np.ndarray | None = None,
-) -> int:
-    """Return how many of the largest |z| a method rejects, or MORE."""
-    k, slack = count_band(p, method, level, w, n, large_p, top, 0.0, 0.0, ranks, known)
-    if floor == 0 or slack < 0:
-        return k
-    kind, bound = _test(p, method, level, w, n)
-    last_step = _step(method, level, n, large_p, most)
-    if method in (GUARDED, BH) and 2 * Phi_bar(floor) > _SAFETY * last_step:
-        return k
-    return MORE if _value(p, kind, floor, w) <= _SAFETY * (bound + slack) else k
+def needed_floor(p: Table, rule: Rule) -> float:
+    """Return a |z| at and below which nothing is rejected, or 0. For SC it is only a guess."""
+    level = rule.level**0.25 if rule.test == Test.MEAN_L else rule.level
+    wider = Rule(rule.test, rule.step_up, level, rule.w, rule.n, rule.nulls)
+    return min(_crossing(p, wider, rule.n, _ROUGHLY)[0], 1e300)
 
 
 @kernel
-def _nominal_cut(
-    p: Table, method: int, level: float, w: float, n: float, large_p: float, k: float, short: float
-) -> float:
-    """Return the least |z| that passes a method's tests at rank k.
-
-    If `short` is positive, return one that surely fails, and is at most that fraction lower.
-    """
-    safety, tolerance, side = (_SAFETY**2, short, 0) if short > 0 else (1.0, 3e-16, 1)
-    kind, bound = _test(p, method, level, w, n)
-    x = _crossing(p, kind, bound * safety, w, tolerance)[side]
-    if method in (GUARDED, BH):
-        bound = _step(method, level, n, large_p, k)
-        x = max(x, _crossing(p, _P, bound * safety, w, tolerance)[side])
-    return x
+def own_cut(p: Table, codes: Codes, level: float, w: float, n: float) -> float:
+    """Return the least |z| that a thresholding procedure rejects at the weight w; inf if none."""
+    return _crossing(p, prepare(p, codes, level, w, n, 0.0), 0.0, 0.0)[1]
 
 
 @kernel
-def needed_floor(
-    p: Table, method: int, level: float, w: float, n: float, large_p: float, most: float
-) -> float:
-    """Return a floor that settles `count`. For SC, whose mean ℓ-value is the level, a guess."""
-    if method == SC:
-        level = math.sqrt(math.sqrt(level))
-    return min(_nominal_cut(p, method, level, w, n, large_p, most, 1e-3), 1e300)
-
-
-@kernel
-def cut_between(
-    p: Table,
-    method: int,
-    level: float,
-    w: float,
-    n: float,
-    large_p: float,
-    k: float,
-    rejected: float,
-    spared: float,
-) -> float:
+def cut_between(p: Table, rule: Rule, k: float, rejected: float, spared: float) -> float:
     """Return a cut-off that the smallest `rejected` |z| reaches and the largest `spared` does not.
 
-    It is the method's own boundary, moved where rounding puts an observation on the wrong side.
-    SC has none, so it gets its smallest rejected |z|. If an infinite |z| is spared, no number
-    will do, and the cut-off is NaN.
+    It is the rule's own boundary at k rejections. SC has none, so it gets its smallest rejected
+    |z|. If an infinite |z| is spared, no number will do, and the cut-off is NaN.
     """
-    if method == SC and k > 0:
+    if rule.test == Test.MEAN_L and k > 0:
         return rejected
     if spared == math.inf:
         return math.nan
-    x = _nominal_cut(p, method, level, w, n, large_p, max(k, 1.0), 0.0)
+    x = _crossing(p, rule, max(k, 1.0), 0.0)[1]
     return min(max(x, np.nextafter(spared, math.inf)), rejected)
+
+
+@kernel
+def z_of_p(bound: float) -> float:
+    """Return the least |z| whose p-value is at most `bound`, to the bit."""
+    low, high = 0.0, _GRID
+    while low < (middle := 0.5 * (low + high)) < high:
+        low, high = (low, middle) if p_value(middle) <= bound else (middle, high)
+    return high if bound < 1 else 0.0

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,13 +11,16 @@ from ebmt.fast.jit import kernel
 from ebmt.fast.picking import positions
 from ebmt.fast.table import BULK, Table
 from ebmt.fast.threads import BLOCK, by_block
-from ebmt.fitting import score
+from ebmt.fitting import rules, score
 from ebmt.fitting.rules import MEDIAN
 
 CENTRE = 2.0  # up to here most values are nulls, even in dense data
 _FEW = 1000  # so many values cost less to handle one by one than to avoid
+_USUAL = 0.05  # the first pass counts the p-values above this, which spares the guard a second
 
-_Counts = tuple[int, int, int, int, int]
+_Counts = tuple[int, ...]  # the last fields of a Scan
+
+z_of_p = lru_cache(maxsize=64)(rules.z_of_p)
 
 
 @dataclass(slots=True)
@@ -32,6 +36,7 @@ class Scan:
     large_p: int  # how many have |z| < MEDIAN
     central: int  # how many have |z| < CENTRE
     central_negative: int
+    above_usual: int  # how many have a p-value above _USUAL
 
 
 @kernel
@@ -45,9 +50,11 @@ def _negated_between(z: np.ndarray, low: float, high: float) -> np.ndarray:
 
 
 @kernel
-def _census(z: np.ndarray, panels: np.ndarray, floor: float) -> tuple[np.ndarray, _Counts]:
+def _census(
+    z: np.ndarray, panels: np.ndarray, floor: float, usual: float
+) -> tuple[np.ndarray, _Counts]:
     """Add the bulk to its panel. Return −|z| above the floor, and the counts of a Scan."""
-    n = zeros = large_p = central = central_negative = 0
+    n = zeros = large_p = central = central_negative = above_usual = 0
     for i in range(len(z)):
         size = abs(z[i])
         n += size >= 0
@@ -55,14 +62,24 @@ def _census(z: np.ndarray, panels: np.ndarray, floor: float) -> tuple[np.ndarray
         large_p += size < MEDIAN
         central += size < CENTRE
         central_negative += (size < CENTRE) & (z[i] < 0)
+        above_usual += size < usual
     score.add_bulk(panels[0], z)
-    return _negated_between(z, floor, math.inf), (n, zeros, large_p, central, central_negative)
+    counts = n, zeros, large_p, central, central_negative, above_usual
+    return _negated_between(z, floor, math.inf), counts
 
 
 @kernel
 def _mark(z: np.ndarray, cut: float, out: np.ndarray) -> None:
     for i in range(len(z)):
         out[i] = abs(z[i]) >= cut
+
+
+@kernel
+def _count_reaching(z: np.ndarray, cut: float) -> int:
+    count = 0
+    for i in range(len(z)):
+        count += abs(z[i]) >= cut
+    return count
 
 
 def _decreasing(negated: np.ndarray) -> np.ndarray:
@@ -73,7 +90,7 @@ def _decreasing(negated: np.ndarray) -> np.ndarray:
 def _summarise(z: np.ndarray) -> tuple[np.ndarray, np.ndarray, _Counts]:
     """Return the panels, the top and the counts of one block."""
     panels = np.zeros((score.PANELS, score.POWERS))
-    negated, counts = _census(z, panels, BULK)
+    negated, counts = _census(z, panels, BULK, z_of_p(_USUAL))
     top = _decreasing(negated)
     score.add_tail(panels, top)
     return panels, top, counts
@@ -87,7 +104,7 @@ def scan(values: np.ndarray, own: bool) -> Scan:
             panels, top, counts = _summarise(z)
             return Scan(z, panels, top, BULK, *counts)
         panels = np.zeros((1, score.POWERS))
-        negated, counts = _census(z, panels, -1.0)
+        negated, counts = _census(z, panels, -1.0, z_of_p(_USUAL))
         return Scan(z, panels, _decreasing(negated), -1.0, *counts)
     z = values if own else np.empty(len(values), storage(values))
 
@@ -121,7 +138,16 @@ def between(z: np.ndarray, low: float, high: float) -> np.ndarray:
 def count_above(z: np.ndarray, low: float) -> int:
     """Return how many |z| are above a finite bound."""
     cut = math.nextafter(low, math.inf)
-    return sum(by_block(lambda block: int(np.count_nonzero(reaching(z[block], cut))), len(z)))
+    return sum(by_block(lambda block: _count_reaching(z[block], cut), len(z)))
+
+
+def count_large_p(data: Scan, bound: float) -> int:
+    """Return how many p-values are above a bound."""
+    if bound == _USUAL:
+        return data.above_usual
+    if bound >= 1:
+        return 0
+    return data.n - count_above(data.z, math.nextafter(z_of_p(bound), 0))
 
 
 def reaching(z: np.ndarray, cut: float) -> np.ndarray:

@@ -12,18 +12,27 @@ import numpy as np
 from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.table import BULK, Table
 from ebmt.fitting import rules, score
-
-HINDSIGHT = len(rules.METHODS)
-WEIGHT, FALSE, TRUE, MISSED = range(4)  # the first axis of the outcomes
+from ebmt.fitting.procedures import Test
 
 
 class Job(NamedTuple):
-    """What to do with each sample. `w` is NaN unless the weight is fixed."""
+    """What to do with each sample. The arrays have an entry per decision: a level and a method."""
 
     n: float
-    w: float
+    w: float  # NaN unless the weight is fixed
     levels: np.ndarray
-    methods: np.ndarray
+    codes: np.ndarray  # of the procedure
+    hindsight: np.ndarray  # whether the best threshold takes the procedure's place
+    cuts: np.ndarray  # the |z| below which a p-value is above the procedure's λ
+
+
+class Outcomes(NamedTuple):
+    """Arrays with a row per cell and a column per replication."""
+
+    w: np.ndarray
+    false: np.ndarray  # nulls that are rejected
+    true: np.ndarray  # signals that are rejected
+    missed: np.ndarray  # signals that are not
 
 
 class Entries(NamedTuple):
@@ -84,23 +93,38 @@ def _hindsight(x: _Sample) -> int:
     return k
 
 
+@inlined
+def _reaching(z: np.ndarray, cut: float) -> int:
+    """Return how many of the decreasing |z| are at least `cut`."""
+    return _above(z, np.nextafter(cut, -1.0), 1.0)
+
+
 @kernel
 def _decide(
-    p: Table, job: Job, w: float, large_p: float, x: _Sample, poles: np.ndarray, out: np.ndarray
+    p: Table,
+    job: Job,
+    w: float,
+    large_p: np.ndarray,
+    x: _Sample,
+    poles: np.ndarray,
+    out: Outcomes,
+    replication: int,
 ) -> None:
-    """Fill out[:, level, method]. `poles` is 1/β for the first entries, and is overwritten."""
-    for i in range(len(poles)):
-        poles[i] = (1 - w) / (1 + w / poles[i])  # the ℓ-value
-    for m, method in enumerate(job.methods):
-        k = _hindsight(x) if method == HINDSIGHT else 0
-        for t, level in enumerate(job.levels):
-            if method != HINDSIGHT:
-                k = rules.count(
-                    p, method, level, w, job.n, large_p, x.top, 0.0, job.n, x.ranks, poles
-                )
-            j = _above(x.places, k, -1.0)
-            out[WEIGHT, t, m], out[FALSE, t, m] = w, x.false[k - j]
-            out[TRUE, t, m], out[MISSED, t, m] = x.true[j], x.missed[j]
+    """Fill a column of `out`. `poles` is 1/β for the first entries, and is overwritten."""
+    known = False
+    for d in range(len(job.levels)):
+        if job.hindsight[d]:
+            k = _hindsight(x)
+        else:
+            rule = rules.prepare(p, job.codes[d], job.levels[d], w, job.n, large_p[d])
+            if rule.test == Test.MEAN_L and not known:
+                for i in range(len(poles)):
+                    poles[i] = (1 - w) / (1 + w / poles[i])  # the ℓ-value
+                known = True
+            k = rules.count_band(p, rule, x.top, 0.0, 0.0, x.ranks, poles)[0]
+        j = _above(x.places, k, -1.0)
+        out.w[d, replication], out.false[d, replication] = w, x.false[k - j]
+        out.true[d, replication], out.missed[d, replication] = x.true[j], x.missed[j]
 
 
 @kernel
@@ -118,15 +142,15 @@ def decide_direct(
     sums: np.ndarray,
     signals: np.ndarray,
     steps: np.ndarray,
-    out: np.ndarray,
+    out: Outcomes,
 ) -> None:
-    """Fill out[:, level, method, row]. `steps` is 0, 1, ..., n; `sums` grows by the signals."""
+    """Fill `out`, a row per decision. `steps` is 0, 1, ..., n; `sums` grows by the signals."""
     n, s, lead = len(steps) - 1, signals.shape[1], score.POWERS
     x = _Sample(np.empty(n), np.empty(s, np.int64), steps[1:], steps, steps, np.empty(s + 1))
     for j in range(s + 1):
         x.missed[j] = s - j
-    poles, counts = np.empty(lead + n), np.empty(lead + n)
-    for r in range(out.shape[3]):
+    poles, counts, large_p = np.empty(lead + n), np.empty(lead + n), np.empty(len(job.cuts))
+    for r in range(out.w.shape[1]):
         _merge(nulls[r], signals[r], x.top, x.places)
         end = lead + _above(x.top, BULK, 1.0)
         score.tail_terms(p, x.top[: end - lead], poles[lead:])
@@ -137,22 +161,24 @@ def decide_direct(
             for i in range(lead, end):
                 counts[i] = 1.0
             w = score.solve(poles[:end], counts[:end], 1 / job.n)
-        large_p = float(n - _above(x.top, rules.MEDIAN, 1.0))
-        _decide(p, job, w, large_p, x, poles[lead:end], out[:, :, :, r])
+        for d in range(len(large_p)):
+            large_p[d] = n - _reaching(x.top, job.cuts[d])
+        _decide(p, job, w, large_p, x, poles[lead:end], out, r)
 
 
 @kernel
 def decide_binned(
-    p: Table, job: Job, nulls: Entries, signals: Entries, large_p: np.ndarray, out: np.ndarray
+    p: Table, job: Job, nulls: Entries, signals: Entries, null_p: np.ndarray, out: Outcomes
 ) -> None:
-    """Fill out[:, level, method, row]. `large_p` counts each row's p-values above 1/2."""
+    """Fill `out`. null_p[replication, decision] counts the nulls with a p-value above λ."""
     m, s = nulls.z.shape[1], signals.z.shape[1]
     top, ranks, poles, counts = np.empty(m + s), np.empty(m + s), np.empty(m + s), np.empty(m + s)
     x = _Sample(
         top, np.empty(s, np.int64), ranks, np.empty(m + 1), np.empty(s + 1), np.empty(s + 1)
     )
     x.false[0] = x.true[0] = x.missed[s] = 0.0
-    for r in range(out.shape[3]):
+    large_p = np.empty(len(job.cuts))
+    for r in range(out.w.shape[1]):
         _merge(nulls.z[r], signals.z[r], top, x.places)
         i = j = 0
         for k in range(m + s):
@@ -168,4 +194,6 @@ def decide_binned(
         for j in range(s - 1, -1, -1):
             x.missed[j] = x.missed[j + 1] + signals.counts[r, j]
         w = score.solve(poles, counts, 1 / job.n) if math.isnan(job.w) else job.w
-        _decide(p, job, w, large_p[r], x, poles, out[:, :, :, r])
+        for d in range(len(large_p)):
+            large_p[d] = null_p[r, d] + x.missed[_reaching(signals.z[r], job.cuts[d])]
+        _decide(p, job, w, large_p, x, poles, out, r)

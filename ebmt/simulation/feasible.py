@@ -45,7 +45,7 @@ def _require_resolution(settings: Settings) -> None:
         if binned and not (_nulls_resolved(n, s, mu, slab) and _signals_resolved(n, s, mu, slab)):
             raise ValueError(
                 f"the binned sampler cannot resolve the score of {slab} at n = {n:g}, s = {s:g} "
-                f"and mu = {mu:g}: use a smaller a or n, or stronger signals, or fix w"
+                f"and mu = {mu:g}: use a wider slab, a smaller n or stronger signals, or fix w"
             )
 
 
@@ -57,11 +57,10 @@ def require_feasible(settings: Settings, executor: object, bytes_per_cell: float
             f"get_executor(); got {executor!r:.60}"
         )
     settings.require_room(thread_count() if executor is None else 1)
-    cells = math.prod(settings.shape)
     block = max(population.block for population in settings.populations)
     require_memory(
-        cells * (bytes_per_cell * len(settings.populations) + 80 * block * thread_count()),
+        settings.cells * (bytes_per_cell * len(settings.populations) + 80 * block * thread_count()),
         "the results are too many; use fewer cells, or fewer replications in replicate",
     )
-    if settings.w is None:
+    if settings.w is None and settings.theta is None:  # a vector is too short to need it
         _require_resolution(settings)

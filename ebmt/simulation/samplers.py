@@ -1,27 +1,23 @@
 """The two samplers. Each draws the noise of one block, then judges it for any signal and slab."""
 
+import itertools
 import math
+from collections.abc import Sequence
 from concurrent.futures import CancelledError
-from functools import cached_property
+from functools import cache, cached_property
 from threading import Event
+from typing import NamedTuple
 
 import numpy as np
 
 from ebmt.fast.functions import m_tilde
 from ebmt.fast.table import table
-from ebmt.fitting import rules, score
+from ebmt.fitting import score
+from ebmt.fitting.procedures import CODES, DEFAULT, Procedure, procedure
+from ebmt.fitting.scan import z_of_p
 from ebmt.simulation import bins
-from ebmt.simulation.decide import (
-    FALSE,
-    MISSED,
-    TRUE,
-    Entries,
-    Job,
-    bulk_sums,
-    decide_binned,
-    decide_direct,
-)
-from ebmt.simulation.settings import METHODS, SINGLE_SIGNALS_UP_TO, Population, Settings
+from ebmt.simulation.decide import Entries, Job, Outcomes, bulk_sums, decide_binned, decide_direct
+from ebmt.simulation.settings import HINDSIGHT, SINGLE_SIGNALS_UP_TO, Decision, Population, Settings
 from ebmt.slabs import PAPER_SLABS, Slab
 
 _NOISE, _MEANS, _SIGNAL_NOISE, _SIGNAL_COUNTS = range(4)  # a block's random streams
@@ -29,7 +25,7 @@ _NOISE, _MEANS, _SIGNAL_NOISE, _SIGNAL_COUNTS = range(4)  # a block's random str
 
 def _decreasing(x: np.ndarray) -> np.ndarray:
     """Return each row's |x| in decreasing order."""
-    z = np.copysign(x, -1.0)
+    z = np.copysign(x, -1.0, order="C")
     z.sort(axis=1)
     return np.negative(z, out=z)
 
@@ -40,14 +36,44 @@ def _poles(z: np.ndarray, slab: Slab) -> np.ndarray:
     return poles
 
 
+def _procedure(decision: Decision) -> Procedure:
+    return DEFAULT if decision.method == HINDSIGHT else procedure(decision.method)
+
+
+def job_for(n: float, w: float | None, decisions: Sequence[Decision]) -> Job:
+    """Return the decisions as kernels take them."""
+    rows = [(_procedure(decision), decision.level) for decision in decisions]
+    return Job(
+        n=n,
+        w=w or math.nan,
+        levels=np.array([level for _, level in rows]),
+        codes=np.array([row.codes.item() for row, _ in rows], CODES),
+        hindsight=np.array([decision.method == HINDSIGHT for decision in decisions]),
+        cuts=np.array([z_of_p(row.largest_p(level)) for row, level in rows]),
+    )
+
+
+class _DrawnNulls(NamedTuple):
+    """A row per replication."""
+
+    z: np.ndarray  # |z|, decreasing
+    sums: np.ndarray  # of the bulk
+
+
+class _BinnedNulls(NamedTuple):
+    """A row per replication."""
+
+    entries: Entries
+    large_p: np.ndarray  # per decision, how many have a p-value above its λ
+
+
 class _Block:
     """What the samplers share. A last, partial block is drawn whole, so that runs nest."""
 
     def __init__(self, settings: Settings, population: Population, block: int) -> None:
         self.settings, self.population, self.block = settings, population, block
         self.rows = population.block
-        methods = np.array([METHODS.index(method) for method in settings.method])
-        self.job = Job(population.n, settings.w or math.nan, np.array(settings.level), methods)
+        self.job = job_for(population.n, settings.w, settings.decisions)
 
     def stream(self, purpose: int) -> np.random.Generator:
         return self.population.stream(self.settings.seed, self.block, purpose)
@@ -57,62 +83,97 @@ class _Block:
         return 2 * (1 - self.stream(_MEANS).random((self.rows, int(self.population.s))))
 
     def means(self, signal: str, mu: float) -> float | np.ndarray:
-        """Return the means of the signals: μ, or a row of uniform draws per replication."""
+        """Return the signals' means: μ, the user's own, or uniform draws for each replication."""
+        if self.settings.theta is not None:
+            return self.settings.theta.means
         return mu if signal == "constant" else mu * self._uniform
 
 
 class Direct(_Block):
-    """Draws all n values. The signals take the first s places."""
+    """Draws all n values. The signals take the first s places, unless θ is the user's own."""
 
     @cached_property
     def noise(self) -> np.ndarray:
         """A row of noise per replication."""
         return self.population.noise.draw(self.stream(_NOISE), self.rows, int(self.population.n))
 
+    @property
+    def places(self) -> slice | np.ndarray:
+        """Where the signals stand."""
+        theta = self.settings.theta
+        return slice(int(self.population.s)) if theta is None else theta.places
+
     @cached_property
-    def _nulls(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        z = _decreasing(self.noise[:, int(self.population.s) :])
+    def _nulls(self) -> _DrawnNulls:
+        if self.settings.theta is None:
+            z = _decreasing(self.noise[:, int(self.population.s) :])
+        else:
+            z = _decreasing(np.delete(self.noise, self.places, axis=1))
         sums = np.zeros((self.rows, score.POWERS))
         bulk_sums(z, sums)
-        return z, sums, np.arange(self.population.n + 1)
+        return _DrawnNulls(z, sums)
 
-    def decide(self, signal: str, mu: float, out: np.ndarray) -> None:
-        """Fill out[slab, outcome, level, method, replication]."""
-        nulls, sums, steps = self._nulls
-        z = _decreasing(self.noise[:, : int(self.population.s)] + self.means(signal, mu))
-        for slab, part in zip(self.settings.slab, out, strict=True):
-            decide_direct(table(slab), self.job, nulls, sums.copy(), z, steps, part)
+    @cached_property
+    def _steps(self) -> np.ndarray:
+        return np.arange(self.population.n + 1)
+
+    def decide(self, signal: str, mu: float, parts: Sequence[Outcomes]) -> None:
+        """Fill the outcomes of each slab."""
+        nulls = self._nulls
+        z = _decreasing(self.noise[:, self.places] + self.means(signal, mu))
+        for slab, out in zip(self.settings.slab, parts, strict=True):
+            decide_direct(table(slab), self.job, nulls.z, nulls.sums.copy(), z, self._steps, out)
 
 
 class Binned(_Block):
     """Draws the largest nulls one by one and the others as counts: see `ebmt.simulation.bins`."""
 
-    @cached_property
-    def _nulls(self) -> tuple[list[Entries], np.ndarray]:
-        """The null entries for each slab, and how many nulls have p > 1/2."""
-        n, s, _, _ = self.population
-        w, rows, rng = self.settings.w, self.rows, self.stream(_NOISE)
+    def _discoveries(self, slab: Slab) -> float:
+        """Return about how many discoveries the fine bins must cover."""
+        n, w = self.population.n, self.settings.w
+        if w is None:
+            return self.population.s
         # A fixed weight expects n·w·m̃(w) signals, whatever s is, and sets thresholds to match.
-        expected = 0.0 if w is None else max(n * w * m_tilde(w, slab) for slab in PAPER_SLABS)
-        key = n - s, max(s, float(expected))
-        grid = bins.null_bins(*key)
-        counts = bins.multinomial(rng, n - s, np.diff(grid.edges, prepend=0.0), rows)
+        # Slabs that expect no more than the paper's get the same bins, and so the same nulls.
+        scale = max(float(m_tilde(w, each)) for each in {slab, *PAPER_SLABS})
+        return max(self.population.s, n * w * scale)
+
+    def _draw_nulls(self, discoveries: float, slabs: list[Slab]) -> dict[Slab, _BinnedNulls]:
+        count, rows, rng = self.population.n - self.population.s, self.rows, self.stream(_NOISE)
+        grid = bins.null_bins(count, discoveries)
+        counts = bins.multinomial(rng, count, np.diff(grid.edges, prepend=0.0), rows)
         # Rows differ in their number of single values, so the short ones end in empty entries.
         single = np.arange(counts[:, 0].max()) < counts[:, :1]
-        shares = np.where(single, 1 - rng.random(single.shape), 1.0)
-        shares.sort(axis=1)
-        z = bins.z_of(grid.edges[0] * shares)
+        p_values = grid.edges[0] * np.where(single, 1 - rng.random(single.shape), 1.0)
+        p_values.sort(axis=1)
+        z = bins.z_of(p_values)
 
         def joined(first: np.ndarray, rest: np.ndarray) -> np.ndarray:
             return np.hstack([first, np.broadcast_to(rest, (rows, len(grid.z)))])
 
-        beyond_half = np.clip((grid.edges[1:] - 0.5) / grid.widths, 0, 1)
-        large_p = (counts[:, 1:] * beyond_half).sum(axis=1) + (single & (z < rules.MEDIAN)).sum(1)
+        @cache
+        def above(bound: float) -> np.ndarray:
+            beyond = np.clip((grid.edges[1:] - bound) / grid.widths, 0, 1)
+            return (counts[:, 1:] * beyond).sum(axis=1) + (single & (p_values > bound)).sum(axis=1)
+
+        decisions = self.settings.decisions
+        large_p = np.stack([above(_procedure(d).largest_p(d.level)) for d in decisions], axis=1)
         shared = joined(z, grid.z), joined(single, counts[:, 1:])
-        return [
-            Entries(*shared, joined(_poles(z, slab), bins.null_poles(*key, slab)))
-            for slab in self.settings.slab
-        ], large_p
+        poles = (
+            joined(_poles(z, slab), bins.null_poles(count, discoveries, slab)) for slab in slabs
+        )
+        return {
+            slab: _BinnedNulls(Entries(*shared, own), large_p)
+            for slab, own in zip(slabs, poles, strict=True)
+        }
+
+    @cached_property
+    def _nulls(self) -> dict[Slab, _BinnedNulls]:
+        sizes = {slab: self._discoveries(slab) for slab in self.settings.slab}
+        nulls: dict[Slab, _BinnedNulls] = {}
+        for size in set(sizes.values()):
+            nulls |= self._draw_nulls(size, [slab for slab in sizes if sizes[slab] == size])
+        return nulls
 
     @cached_property
     def _noise(self) -> np.ndarray:
@@ -132,33 +193,40 @@ class Binned(_Block):
         z = _decreasing(self._noise + self.means(signal, mu))
         return z, np.ones(z.shape)
 
-    def decide(self, signal: str, mu: float, out: np.ndarray) -> None:
-        """Fill out[slab, outcome, level, method, replication]."""
-        nulls, large_p = self._nulls
+    def decide(self, signal: str, mu: float, parts: Sequence[Outcomes]) -> None:
+        """Fill the outcomes of each slab."""
         z, counts = self._signals(signal, mu)
-        large_p = large_p + (counts * (z < rules.MEDIAN)).sum(axis=1)
         copies = self.rows // len(z)
-        for slab, entries, part in zip(self.settings.slab, nulls, out, strict=True):
+        for slab, out in zip(self.settings.slab, parts, strict=True):
+            nulls = self._nulls[slab]
             signals = Entries(z.repeat(copies, 0), counts, _poles(z, slab).repeat(copies, 0))
-            decide_binned(table(slab), self.job, entries, signals, large_p, part)
+            decide_binned(table(slab), self.job, nulls.entries, signals, nulls.large_p, out)
+
+
+def _without_signals(out: Outcomes, hindsight: np.ndarray) -> None:
+    """Count signals at 0 as nulls: to reject one is a false discovery, which hindsight avoids."""
+    out.false[:] = (out.false + out.true) * ~hindsight[:, None]
+    out.true[:] = out.missed[:] = 0
 
 
 def outcomes(
     settings: Settings, population: Population, block: int, stop: Event | None
-) -> np.ndarray:
-    """Return a block's out[outcome, signal, mu, slab, level, method, replication]."""
+) -> Outcomes:
+    """Return the outcomes of a population's cells, for one block of replications."""
     sampler = (Binned if population.binned else Direct)(settings, population, block)
-    rows = min(population.block, settings.replications - block * population.block)
-    out = np.empty((*settings.shape[:3], 4, *settings.shape[3:], rows))
-    for i, signal in enumerate(settings.signal):
-        for j, mu in enumerate(settings.mu):
-            if stop is not None and stop.is_set():
-                raise CancelledError
-            sampler.decide(signal, mu, out[i, j])
-    out = np.moveaxis(out, 3, 0)
-    # A mean of 0 is no signal: to reject it is a false discovery, which hindsight avoids.
-    zero = np.array(settings.mu) == 0
-    errs = np.array(settings.method)[:, None] != "hindsight"
-    out[FALSE][:, zero] = (out[FALSE][:, zero] + out[TRUE][:, zero]) * errs
-    out[TRUE][:, zero] = out[MISSED][:, zero] = 0
+    columns = min(population.block, settings.replications - block * population.block)
+    out = Outcomes(*(np.empty((settings.cells, columns)) for _ in Outcomes._fields))
+    rows = len(settings.decisions)
+    scenarios = (
+        Outcomes(*(field[start : start + rows] for field in out))
+        for start in range(0, settings.cells, rows)
+    )
+    for signal, mu in itertools.product(settings.signal, settings.mu):
+        if stop is not None and stop.is_set():
+            raise CancelledError
+        parts = list(itertools.islice(scenarios, len(settings.slab)))
+        sampler.decide(signal, mu, parts)
+        if mu == 0:
+            for part in parts:
+                _without_signals(part, sampler.job.hindsight)
     return out

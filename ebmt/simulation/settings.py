@@ -1,24 +1,41 @@
 """The checked settings of a study, and its split into populations and blocks of replications."""
 
 import itertools
+import math
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ebmt.arguments import choice, is_list, listed, real, require_memory, unwrapped, whole
-from ebmt.fitting import rules
+from ebmt.arguments import (
+    choice,
+    is_list,
+    listed,
+    real,
+    require_memory,
+    shown,
+    unwrapped,
+    whole,
+    within,
+)
+from ebmt.fast.table import table
+from ebmt.fitting import procedures
 from ebmt.simulation.noise import STANDARD, Noise
 from ebmt.slabs import Slab, require_slab
 
-METHODS = (*rules.METHODS, "hindsight")
+HINDSIGHT = "hindsight"
+METHODS = (*procedures.METHODS, HINDSIGHT)
 SIGNALS = ("constant", "uniform")
 SAMPLERS = ("auto", "direct", "binned")
 
 DIRECT_UP_TO = 50_000  # the n above which the binned sampler is much the faster
 SINGLE_SIGNALS_UP_TO = 10_000  # the s above which constant signals are binned too
 
+MOST_CELLS = 1_000_000
+REPLICATIONS = "[1, 1e9]"  # at the upper end a standard error is below 2e-5
+
+_MEANS = "[-1e100, 1e100]"
 _BYTES_PER_VALUE = 64
 
 
@@ -46,25 +63,57 @@ class Population(NamedTuple):
         return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=key)))
 
 
+class Signals(NamedTuple):
+    """The means that are not 0 in a user's own θ, and where they stand in it."""
+
+    places: np.ndarray
+    means: np.ndarray
+
+
+class Scenario(NamedTuple):
+    """What the estimate ŵ depends on, within a population."""
+
+    signal: str
+    mu: float  # NaN for a user's own θ
+    slab: Slab
+
+
+class Decision(NamedTuple):
+    """What is done with a fit."""
+
+    level: float
+    method: str
+
+
 @dataclass(frozen=True)
 class Settings:
-    """A grid of cells. `labels` names the optional axes that were given as lists."""
+    """A grid of cells: each population, with each scenario, with each decision, in that order."""
 
     populations: tuple[Population, ...]
     signal: tuple[str, ...]
     mu: tuple[float, ...]
     slab: tuple[Slab, ...]
-    level: tuple[float, ...]
-    method: tuple[str, ...]
+    decisions: tuple[Decision, ...]
+    theta: Signals | None
     replications: int
     w: float | None
     seed: int
-    labels: tuple[str, ...]
+    labels: tuple[str, ...]  # the optional arguments that were given as lists
 
     @property
-    def shape(self) -> tuple[int, ...]:
-        """The shape of one population's cells."""
-        return tuple(map(len, (self.signal, self.mu, self.slab, self.level, self.method)))
+    def scenarios(self) -> list[Scenario]:
+        """Every signal and μ, each with every slab."""
+        return [Scenario(*each) for each in itertools.product(self.signal, self.mu, self.slab)]
+
+    @property
+    def fits(self) -> int:
+        """The number of scenarios."""
+        return len(self.signal) * len(self.mu) * len(self.slab)
+
+    @property
+    def cells(self) -> int:
+        """The number of cells of one population."""
+        return self.fits * len(self.decisions)
 
     def blocks(self, population: Population) -> range:
         """Return the numbers of a population's blocks."""
@@ -79,7 +128,7 @@ class Settings:
             if not binned:
                 cause = "only independent N(0, 1) noise can be binned, with sampler='auto'"
                 require_memory(copies * n, f"all n = {n:g} values are drawn; {cause}")
-            elif "uniform" in self.signal:
+            elif set(self.signal) != {"constant"}:
                 cause = "only constant signals can be binned"
                 require_memory(copies * s, f"all s = {s:g} signals are drawn; {cause}")
 
@@ -88,14 +137,14 @@ def _noise(noise: object) -> Noise:
     if not isinstance(noise, Noise):
         raise ValueError(
             "noise must be Normal(sd), Equicorrelated(rho), Autoregressive(rho) or Student(df), "
-            f"from ebmt.simulation; got {noise!r:.60}"
+            f"from ebmt.simulation; got {shown(noise)}"
         )
     return noise
 
 
 def _seed(seed: Any) -> int:
     if seed is not None and (isinstance(seed, bool) or not isinstance(seed, Integral) or seed < 0):
-        raise ValueError(f"seed must be None or an integer, 0 or more; got {seed!r:.60}")
+        raise ValueError(f"seed must be None or an integer, 0 or more; got {shown(seed)}")
     return int(np.random.SeedSequence().entropy if seed is None else seed)  # type: ignore[arg-type]
 
 
@@ -108,11 +157,30 @@ def _population(n: float, s: float, noise: Noise, sampler: str) -> Population:
     return Population(n, s + 0.0, noise, pays or sampler == "binned")
 
 
+def _slab(slab: Any) -> Slab:
+    table(require_slab(slab))  # a slab that the kernels cannot take fails here, not in a worker
+    return slab
+
+
+def _theta(theta: Any, n: Any, s: Any, mu: Any, signal: Any) -> tuple[int, Signals]:
+    """Return the length of a user's own θ, and its signals."""
+    if any(other is not None for other in (n, s, mu)) or is_list(signal) or signal != "constant":
+        raise ValueError("theta sets all the means, so leave out n, s, mu and signal")
+    means = within("theta", theta, _MEANS)
+    if means.ndim != 1 or not means.size:
+        raise ValueError(f"theta must be one vector, with a mean per test; got shape {means.shape}")
+    if np.ma.is_masked(theta):
+        raise ValueError("theta has masked entries: fill them, with 0 for a null, or drop them")
+    places = np.flatnonzero(means)
+    return len(means), Signals(places, means[places])
+
+
 def checked(
     *,
     n: Any,
     s: Any,
     mu: Any,
+    theta: Any,
     level: Any,
     method: Any,
     replications: Any,
@@ -125,24 +193,39 @@ def checked(
 ) -> Settings:
     """Turn the arguments of `simulate` into settings, or raise a ValueError."""
     sampler = choice("sampler", sampler, SAMPLERS)
-    sizes = itertools.product(
-        listed("n", n, lambda value: whole("n", value, "[1, 1e100]")),
-        listed("s", s, lambda value: whole("s", value, "[0, 1e100]")),
-        listed("noise", noise, _noise),
-    )
+    own: Signals | None = None
+    mus: tuple[float, ...]
+    signals: tuple[str, ...]
+    if theta is not None:
+        n, own = _theta(theta, n, s, mu, signal)
+        s, mus, signals = len(own.means), (math.nan,), ("own",)
+    elif n is None or s is None or mu is None:
+        raise ValueError("give n, s and mu, or a vector of means as theta")
+    else:
+        mus = listed("mu", mu, lambda value: real("mu", value, _MEANS))
+        signals = listed("signal", signal, lambda value: choice("signal", value, SIGNALS))
+    ns = listed("n", n, lambda value: whole("n", value, "[1, 1e100]"))
+    ss = listed("s", s, lambda value: whole("s", value, "[0, 1e100]"))
+    noises, slabs = listed("noise", noise, _noise), listed("slab", slab, _slab)
+    levels = listed("level", level, lambda value: real("level", value, "(0, 1)"))
+    methods = listed("method", method, lambda value: choice("method", value, METHODS))
+    cells = math.prod(map(len, (ns, ss, noises, signals, mus, slabs, levels, methods)))
+    if cells > MOST_CELLS:
+        raise ValueError(f"the grid has {cells:,} cells; one call takes at most {MOST_CELLS:,}")
+    for name in set(methods) - {HINDSIGHT}:
+        procedures.procedure(name).level(max(levels))
     optional = {"slab": slab, "signal": signal, "noise": noise}
-    settings = Settings(
-        populations=tuple(_population(*size, sampler) for size in sizes),
-        signal=listed("signal", signal, lambda value: choice("signal", value, SIGNALS)),
-        mu=listed("mu", mu, lambda value: real("mu", value, "[-1e100, 1e100]")),
-        slab=listed("slab", slab, require_slab),
-        level=listed("level", level, lambda value: real("level", value, "(0, 1)")),
-        method=listed("method", method, lambda value: choice("method", value, METHODS)),
-        replications=int(whole("replications", replications, "[1, 1e15]")),
+    return Settings(
+        populations=tuple(
+            _population(*size, sampler) for size in itertools.product(ns, ss, noises)
+        ),
+        signal=signals,
+        mu=mus,
+        slab=slabs,
+        decisions=tuple(Decision(*each) for each in itertools.product(levels, methods)),
+        theta=own,
+        replications=int(whole("replications", replications, REPLICATIONS)),
         w=None if w is None else real("w", w, "[1e-300, 1]"),
         seed=_seed(unwrapped(seed)),
         labels=tuple(name for name, value in optional.items() if is_list(value)),
     )
-    if "MCI" in settings.method and max(settings.level) >= 0.5:
-        raise ValueError(f"level must be in (0, 0.5) for MCI; got {max(settings.level)}")
-    return settings

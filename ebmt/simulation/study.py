@@ -8,10 +8,11 @@ from threading import Event
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ebmt.arguments import is_list, whole
 from ebmt.simulation import running, samplers
-from ebmt.simulation.decide import FALSE, MISSED, TRUE, WEIGHT
+from ebmt.simulation.decide import Outcomes
 from ebmt.simulation.feasible import require_feasible
 from ebmt.simulation.noise import STANDARD, Noise
 from ebmt.simulation.settings import Population, Settings, checked
@@ -23,70 +24,78 @@ if TYPE_CHECKING:
 Numbers = float | Iterable[float]
 
 
-class _Moments(NamedTuple):
-    """Of the FDP and FNP of every cell."""
+class _Rate(NamedTuple):
+    """The FDP, or the FNP, of every cell over some replications."""
 
     replications: int
     mean: np.ndarray
     squares: np.ndarray  # about the mean
 
-    def joined(self, other: "_Moments") -> "_Moments":
+    @classmethod
+    def of(cls, proportions: np.ndarray) -> "_Rate":
+        mean = proportions.mean(axis=1)
+        return cls(proportions.shape[1], mean, np.square(proportions - mean[:, None]).sum(axis=1))
+
+    def joined(self, other: "_Rate") -> "_Rate":
         count, gap = self.replications + other.replications, other.mean - self.mean
-        share = other.replications / count
-        squares = self.squares + other.squares + gap * gap * (self.replications * share)
-        return _Moments(count, self.mean + gap * share, squares)
+        part = other.replications / count
+        squares = self.squares + other.squares + gap * gap * (self.replications * part)
+        return _Rate(count, self.mean + gap * part, squares)
+
+    @property
+    def standard_error(self) -> np.ndarray:
+        return np.sqrt(self.squares / (self.replications * (self.replications - 1) or math.nan))
 
 
-def _proportions(out: np.ndarray) -> np.ndarray:
-    """Return the FDP and the FNP, stacked."""
-    errors = np.ascontiguousarray(out[[FALSE, MISSED]])
-    return np.divide(errors, np.maximum(errors + out[TRUE], 1), out=errors)
+def _fdp(out: Outcomes) -> np.ndarray:
+    return out.false / np.maximum(out.false + out.true, 1)
 
 
-def _moments(
+def _fnp(out: Outcomes) -> np.ndarray:
+    return out.missed / np.maximum(out.missed + out.true, 1)
+
+
+def _rates(
     settings: Settings, population: Population, block: int, stop: Event | None
-) -> _Moments:
-    values = _proportions(samplers.outcomes(settings, population, block, stop))
-    mean = values.mean(axis=-1)
-    return _Moments(values.shape[-1], mean, np.square(values - mean[..., None]).sum(axis=-1))
+) -> dict[str, _Rate]:
+    out = samplers.outcomes(settings, population, block, stop)
+    return {"fdr": _Rate.of(_fdp(out)), "fnr": _Rate.of(_fnp(out))}
 
 
 def _frame(settings: Settings, columns: dict[str, Any], repeats: int = 1) -> "pd.DataFrame":
     """Return `columns` beside the settings of their rows; a cell has `repeats` rows."""
     import pandas as pd
 
-    shape = (len(settings.populations), *settings.shape)
-    first, *rest = np.indices(shape).reshape(len(shape), -1).repeat(repeats, axis=1)
-    n, s, noise, _ = zip(*settings.populations, strict=True)
-    count_type = np.int64 if max(n) <= 2**53 else float
-    axes: dict[str, Any] = {
-        "n": np.array(n, count_type)[first],
-        "s": np.array(s, count_type)[first],
-        "mu": np.array(settings.mu)[rest[1]],
-        "level": np.array(settings.level)[rest[3]],
-        "method": np.array(settings.method, object)[rest[4]],
-    }
-    optional = {
-        "slab": (settings.slab, rest[2]),
-        "signal": (settings.signal, rest[0]),
-        "noise": (noise, first),
-    }
-    for name in settings.labels:
-        values, index = optional[name]
-        axes[name] = np.array([str(value) for value in values], object)[index]
-    frame = pd.DataFrame(axes | {name: np.ravel(column) for name, column in columns.items()})
+    groups = settings.populations, settings.scenarios, settings.decisions
+    indices = np.indices([len(group) for group in groups]).reshape(3, -1).repeat(repeats, axis=1)
+    count = np.int64 if max(population.n for population in settings.populations) <= 2**53 else float
+    numbers = {"n": count, "s": count, "mu": float, "level": float}
+
+    def column(name: str) -> np.ndarray:
+        group, index = next(
+            pair for pair in zip(groups, indices, strict=True) if name in pair[0][0]._fields
+        )
+        values = [getattr(record, name) for record in group]
+        if name in numbers:
+            return np.array(values, numbers[name])[index]
+        return np.array([str(value) for value in values], object)[index]
+
+    names = ["n", "s", *["mu"] * (settings.theta is None), "level", "method", *settings.labels]
+    results = {name: np.ravel(values) for name, values in columns.items()}
+    frame = pd.DataFrame({name: column(name) for name in names} | results)
     frame.attrs["seed"] = settings.seed
     return frame
 
 
 def simulate(
-    n: Numbers,
-    s: Numbers,
-    mu: Numbers,
+    n: Numbers | None = None,
+    s: Numbers | None = None,
+    mu: Numbers | None = None,
     level: Numbers = 0.05,
     method: str | Iterable[str] = "guarded",
     replications: int = 1000,
     *,
+    theta: ArrayLike | None = None,
     slab: Slab | Iterable[Slab] = CAUCHY,
     signal: str | Iterable[str] = "constant",
     noise: Noise | Iterable[Noise] = STANDARD,
@@ -116,9 +125,12 @@ def simulate(
         A method of :func:`ebmt.fit`, or "hindsight": the threshold on ``|z|`` with the least
         FDP + FNP in each replication. That one knows the truth and ignores the level.
     replications : int
-        The number of data sets in each cell.
-    slab : QuasiCauchy or Laplace
-        The slab that the procedures use.
+        The number of data sets in each cell, up to 1e9.
+    theta : array_like, optional
+        Your own vector of means, in standard errors, with 0 for each null. It takes the place of
+        `n`, `s`, `mu` and `signal`, and the result then has no column mu.
+    slab : QuasiCauchy, Laplace or CustomSlab
+        The slab that the procedures use. It must be fixed: no rate is estimated.
     signal : {"constant", "uniform"}
         Every signal is μ, or each is drawn afresh from the uniform law between 0 and 2μ.
     noise : Normal, Equicorrelated, Autoregressive or Student
@@ -148,7 +160,8 @@ def simulate(
     Raises
     ------
     ValueError
-        If a setting is impossible, or the run cannot fit in memory.
+        If a setting is impossible, a list has over 100,000 values or the grid over a million
+        cells, or the run cannot fit in memory.
 
     Examples
     --------
@@ -160,28 +173,31 @@ def simulate(
     1       SC  0.19  0.0
     """
     settings = checked(
-        n=n, s=s, mu=mu, level=level, method=method, replications=replications, slab=slab,
-        signal=signal, noise=noise, w=w, sampler=sampler, seed=seed,
+        n=n, s=s, mu=mu, theta=theta, level=level, method=method, replications=replications,
+        slab=slab, signal=signal, noise=noise, w=w, sampler=sampler, seed=seed,
     )  # fmt: skip
     require_feasible(settings, executor, bytes_per_cell=300)
-    totals: dict[int, _Moments] = {}
-    with closing(running.results(_moments, settings, executor, progress)) as parts:
+    totals: dict[str, dict[int, _Rate]] = {"fdr": {}, "fnr": {}}
+    with closing(running.results(_rates, settings, executor, progress)) as parts:
         for i, part in parts:
-            totals[i] = totals[i].joined(part) if i in totals else part
-    pairs = settings.replications * (settings.replications - 1) or math.nan
-    fdr, fnr = np.stack([total.mean for total in totals.values()], axis=1)
-    fdr_se, fnr_se = np.sqrt(np.stack([total.squares for total in totals.values()], 1) / pairs)
-    return _frame(settings, {"fdr": fdr, "fdr_se": fdr_se, "fnr": fnr, "fnr_se": fnr_se})
+            for name, total in totals.items():
+                total[i] = total[i].joined(part[name]) if i in total else part[name]
+    columns = {}
+    for name, total in totals.items():
+        columns[name] = [rate.mean for rate in total.values()]
+        columns[f"{name}_se"] = [rate.standard_error for rate in total.values()]
+    return _frame(settings, columns)
 
 
 def replicate(
-    n: Numbers,
-    s: Numbers,
-    mu: Numbers,
+    n: Numbers | None = None,
+    s: Numbers | None = None,
+    mu: Numbers | None = None,
     level: Numbers = 0.05,
     method: str | Iterable[str] = "guarded",
     replications: int = 1000,
     *,
+    theta: ArrayLike | None = None,
     slab: Slab | Iterable[Slab] = CAUCHY,
     signal: str | Iterable[str] = "constant",
     noise: Noise | Iterable[Noise] = STANDARD,
@@ -210,33 +226,36 @@ def replicate(
     True
     """
     settings = checked(
-        n=n, s=s, mu=mu, level=level, method=method, replications=replications, slab=slab,
-        signal=signal, noise=noise, w=w, sampler=sampler, seed=seed,
+        n=n, s=s, mu=mu, theta=theta, level=level, method=method, replications=replications,
+        slab=slab, signal=signal, noise=noise, w=w, sampler=sampler, seed=seed,
     )  # fmt: skip
     require_feasible(settings, executor, bytes_per_cell=300.0 * settings.replications)
-    blocks: list[list[np.ndarray]] = [[] for _ in settings.populations]
+    blocks: list[list[Outcomes]] = [[] for _ in settings.populations]
     with closing(running.results(samplers.outcomes, settings, executor, progress)) as parts:
         for i, part in parts:
             blocks[i].append(part)
-    out = np.stack([np.concatenate(own, axis=-1) for own in blocks], axis=1)
-    fdp, fnp = _proportions(out)
+    out = Outcomes._make(
+        np.block([[getattr(part, name) for part in own] for own in blocks])
+        for name in Outcomes._fields
+    )
     columns = {
-        "replication": np.broadcast_to(np.arange(settings.replications), fdp.shape),
-        "w": out[WEIGHT],
-        "false_discoveries": out[FALSE],
-        "true_discoveries": out[TRUE],
-        "fdp": fdp,
-        "fnp": fnp,
+        "replication": np.broadcast_to(np.arange(settings.replications), out.w.shape),
+        "w": out.w,
+        "false_discoveries": out.false,
+        "true_discoveries": out.true,
+        "fdp": _fdp(out),
+        "fnp": _fnp(out),
     }
     return _frame(settings, columns, repeats=settings.replications)
 
 
 def draw(
-    n: float,
-    s: float,
-    mu: float,
+    n: float | None = None,
+    s: float | None = None,
+    mu: float | None = None,
     replication: int = 0,
     *,
+    theta: ArrayLike | None = None,
     signal: str = "constant",
     noise: Noise = STANDARD,
     seed: int | None = None,
@@ -248,7 +267,7 @@ def draw(
     Returns
     -------
     x, theta : numpy.ndarray
-        The n observations and their means. The signals come first.
+        The n observations and their means. The signals come first, unless `theta` placed them.
 
     Examples
     --------
@@ -260,13 +279,13 @@ def draw(
     if any(map(is_list, (n, s, mu, signal, noise))):
         raise ValueError("draw takes one setting: n, s, mu, signal and noise cannot be lists")
     settings = checked(
-        n=n, s=s, mu=mu, level=0.05, method="BH", replications=1, slab=CAUCHY,
+        n=n, s=s, mu=mu, theta=theta, level=0.05, method="BH", replications=1, slab=CAUCHY,
         signal=signal, noise=noise, w=None, sampler="direct", seed=seed,
     )  # fmt: skip
     settings.require_room(1)
     (population,) = settings.populations
-    block, row = divmod(int(whole("replication", replication, "[0, 1e15]")), population.block)
+    block, row = divmod(int(whole("replication", replication, "[0, 1e9)")), population.block)
     sampler = samplers.Direct(settings, population, block)
-    theta = np.zeros_like(sampler.noise)
-    theta[:, : int(population.s)] = sampler.means(settings.signal[0], settings.mu[0])
-    return sampler.noise[row] + theta[row], theta[row].copy()
+    means = np.zeros_like(sampler.noise)
+    means[:, sampler.places] = sampler.means(settings.signal[0], settings.mu[0])
+    return sampler.noise[row] + means[row], means[row].copy()

@@ -64,8 +64,9 @@ def guarded(z, level, slab):
     size = np.abs(z)
     candidates = np.flatnonzero(q_values(z, w, slab) <= level)
     p = np.sort(p_values(z[candidates]))
-    nulls = 2 * (1 + np.count_nonzero(size < special.ndtri(0.75)))
-    passing = np.flatnonzero(p <= np.minimum(level * np.arange(1, len(p) + 1) / nulls, 0.5))
+    cap = min(level, 0.5)
+    nulls = (1 + np.count_nonzero(size < -special.ndtri(cap / 2))) / (1 - cap)
+    passing = np.flatnonzero(p <= np.minimum(level * np.arange(1, len(p) + 1) / nulls, cap))
     rejected = np.zeros(len(z), bool)
     if len(passing):
         rejected[candidates] = p_values(z[candidates]) <= p[passing[-1]]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import ebmt
-from ebmt.fitting.rules import METHODS
+from ebmt.fitting.procedures import METHODS
 from tests.fitting.samples import SMALL, quiet_fit, sample
 
 pytestmark = pytest.mark.filterwarnings("error::ebmt.EbmtWarning")

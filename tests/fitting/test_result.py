@@ -10,7 +10,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import ebmt
-from ebmt.fitting.rules import METHODS
+from ebmt.fitting.procedures import METHODS
 from ebmt.slabs import CAUCHY, LAPLACE, PAPER_SLABS
 from tests.fitting.samples import SMALL, quiet_fit, sample
 

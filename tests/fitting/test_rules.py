@@ -9,7 +9,8 @@ from scipy import stats
 import ebmt
 from ebmt.fast.table import table
 from ebmt.fitting import rules
-from ebmt.slabs import CAUCHY, PAPER_SLABS
+from ebmt.fitting.procedures import METHODS, PROCEDURES
+from ebmt.slabs import PAPER_SLABS
 from tests.benchmarks import baselines
 from tests.fitting.samples import quiet_fit, sample
 
@@ -27,9 +28,11 @@ def definitions(z, w, slab, level):
     def largest(passing):
         return abs(z) >= size[passing][-1] if passing.any() else np.zeros(n, bool)
 
-    storey = ordered <= np.minimum(level * ranks / (2 * (1 + np.sum(p > 0.5))), 0.5)
+    def adaptive(cap):
+        return ordered <= np.minimum(level * ranks * (1 - cap) / (1 + np.sum(p > cap)), cap)
+
     return {
-        "guarded": largest(storey & (ranks <= np.sum(q <= level))),
+        "guarded": largest(adaptive(min(level, 0.5)) & (ranks <= np.sum(q <= level))),
         "EBayesL": ell <= level,
         "EBayesq": q <= level,
         "EBayesq.0": (q <= level) & (w > omega),
@@ -37,6 +40,8 @@ def definitions(z, w, slab, level):
         "MCI": ebmt.m_value(z, w, slab) < level,
         "SC": largest((np.cumsum(np.sort(ell)) <= level * ranks) & ends_ties),
         "BH": stats.false_discovery_control(p) <= level,
+        "Storey": largest(adaptive(0.5)),
+        "BY": stats.false_discovery_control(p, method="by") <= level,
     }
 
 
@@ -65,6 +70,7 @@ def test_each_procedure_follows_its_definition_and_its_threshold(name, slab):
             if method != "MCI" or level < 0.5:
                 assert np.array_equal(fit.reject(level, method), expected), (method, level)
                 assert np.array_equal(abs(fit.z) >= fit.threshold(level, method), expected)
+                assert np.array_equal(fit.adjusted(method) <= level, expected), (method, level)
 
 
 @pytest.mark.parametrize("slab", PAPER_SLABS, ids=str)
@@ -73,7 +79,7 @@ def test_a_level_that_is_one_of_the_values(slab, n):
     fit = ebmt.fit(sample(n, 0.08), slab=slab)
     order = np.argsort(-abs(fit.z))
     for method, values, passes in [
-        ("EBayesq", fit.q_values, np.less_equal),
+        ("EBayesq", ebmt.q_value(fit.z, fit.w, slab), np.less_equal),
         ("EBayesL", fit.l_values, np.less_equal),
         ("MCI", fit.m_values, np.less),
     ]:
@@ -103,7 +109,7 @@ def test_the_benchmarks_baselines_reject_the_same():
         assert np.array_equal(fit.reject(0.05, "SC"), baselines.sun_cai(z, 0.05, slab))
 
 
-@pytest.mark.parametrize("method", rules.METHODS)
+@pytest.mark.parametrize("method", METHODS)
 def test_ties_get_one_decision_in_any_order(method):
     z = np.r_[sample(400, 0), [7.0] * 3, [3.3, -3.3] * 15]
     for level in np.linspace(0.01, 0.45, 23):
@@ -115,28 +121,19 @@ def test_ties_get_one_decision_in_any_order(method):
             assert fit.l_values[rejected].mean() <= level
 
 
-@pytest.mark.parametrize("method", range(len(rules.METHODS)), ids=rules.METHODS)
-@pytest.mark.parametrize("share", [0.0, 0.02, 0.3])
-def test_a_short_list_gives_the_answer_or_asks_for_more(method, share):
-    z = sample(600, share)
-    top, n = np.sort(abs(z))[::-1].copy(), 600.0
-    setting = table(CAUCHY), method, 0.1, ebmt.fit(z).w, n, float(np.sum(top < rules.MEDIAN))
-    k = rules.count(*setting, top, 0.0, n)
-    assert k == ebmt.fit(z).reject(0.1, rules.METHODS[method]).sum()
-    assert np.sum(top >= ebmt.fit(z).threshold(0.1, rules.METHODS[method])) == k
-    for floor in np.linspace(0.1, 7, 70):
-        found = rules.count(*setting, top[top > floor], floor, n)
-        assert found in (k, rules.MORE)
-    if method != rules.SC:
-        floor = rules.needed_floor(*setting, n)
-        assert rules.count(*setting, top[top > floor], floor, n) == k
+@pytest.mark.parametrize("row", [r for r in PROCEDURES if r.is_thresholding], ids=lambda r: r.name)
+@pytest.mark.parametrize("share", [0.0, 0.05])
+def test_a_thresholding_procedure_needs_only_the_weight(row, share):
+    fit = ebmt.fit(sample(600, share))
+    cut = rules.own_cut(table(fit.slab), row.codes, 0.1, fit.w, 600.0)
+    assert cut == fit.threshold(0.1, row.name)
 
 
 @pytest.mark.parametrize("z", [[0.1], [0.1, 50], [0.1, 5], [0.1] + [6.0] * 200])
 def test_a_weight_of_one_does_not_fool_the_default(z):
     fit = quiet_fit(z)
     assert fit.w == 1
-    assert not fit.q_values.any()
+    assert not fit.adjusted("EBayesq").any()
     assert "upper end" in str(fit.summary())
     for level in (0.05, 0.5, 0.999):
         assert fit.reject(level).tolist() == [False] + [True] * (len(z) - 1)
@@ -156,9 +153,9 @@ def test_a_weight_of_zero_leaves_only_the_p_value_rules(n):
     fit = ebmt.fit(np.r_[sample(n, 0), np.inf, 9], w=0)
     assert (fit.l_values == 1).all()
     assert (fit.q_values == 1).all()
-    for method in rules.METHODS:
+    for method in METHODS:
         rejected = fit.reject(0.01, method)
-        assert rejected.sum() == (2 if method in ("BH", "EBayesq.hybrid") else 0)
+        assert rejected.sum() == (2 if method in ("BH", "Storey", "BY", "EBayesq.hybrid") else 0)
         assert np.array_equal(abs(fit.z) >= fit.threshold(0.01, method), rejected)
 
 
@@ -177,7 +174,7 @@ def test_methods_by_name():
     for method in ("holm", None, ["BH"]):
         with pytest.raises(ValueError, match=r"one of guarded, EBayesL, .*, BH"):
             fit.reject(0.05, method)
-    for method in rules.METHODS:
+    for method in METHODS:
         assert fit.threshold(0.1, method.swapcase()) == fit.threshold(0.1, method)
 
 
@@ -188,5 +185,5 @@ def test_neighbouring_floats_keep_their_order(slab, w):
     steps = np.arange(-100, 100)
     z = (np.linspace(0.05, 9, 180)[:, None].view(np.int64) + steps).view(float)
     fit = quiet_fit(z, slab=slab, w=w)
-    for values in (fit.l_values, fit.q_values, np.minimum(fit.m_values, 0.5)):
+    for values in (fit.l_values, fit.adjusted("EBayesq"), np.minimum(fit.m_values, 0.5)):
         assert (np.diff(values) <= 0).all()

@@ -9,8 +9,9 @@ from scipy import stats
 import ebmt
 from ebmt.fast.table import table
 from ebmt.simulation import bins, draw, replicate, score_error
-from ebmt.simulation.decide import FALSE, TRUE, WEIGHT, Entries, Job, decide_binned
-from ebmt.simulation.settings import METHODS
+from ebmt.simulation.decide import Entries, Outcomes, decide_binned
+from ebmt.simulation.samplers import job_for
+from ebmt.simulation.settings import METHODS, Decision
 from ebmt.slabs import PAPER_SLABS
 
 HUGE = [(1e12, 30), (1e12, 1e6), (1e30, 1e11), (1e100, 5), (10**100, 10**50), (1e100, 1e98)]
@@ -30,7 +31,7 @@ HUGE = [(1e12, 30), (1e12, 1e6), (1e30, 1e11), (1e100, 5), (10**100, 10**50), (1
 )
 def test_weight_and_fdp_have_the_laws_of_direct_sampling(n, s, replications):
     grid = {"n": n, "s": s, "mu": [3.5, 6], "level": 0.2, "slab": PAPER_SLABS}
-    grid["method"] = ["EBayesq", "SC", "BH", "guarded", "hindsight"]
+    grid["method"] = ["EBayesq", "SC", "BH", "guarded", "Storey", "hindsight"]
     direct = replicate(**grid, replications=replications, sampler="direct", seed=1)
     binned = replicate(**grid, replications=max(replications, 400), sampler="binned", seed=2)
     keys = ["mu", "slab", "method"]
@@ -60,12 +61,12 @@ def test_binning_one_data_set_hardly_moves_its_outcome(mu, slab):
     )
     cells, counts = np.unique(np.floor((x[:s] - mu) / bins.SIGNAL_WIDTH), return_counts=True)
     z = abs(mu + (cells + 0.5) * bins.SIGNAL_WIDTH)
-    job = Job(float(n), math.nan, np.array([level]), np.arange(len(METHODS)))
-    large_p = np.array([np.sum(abs(x) < stats.norm.isf(0.25))], float)
-    out = np.empty((4, 1, len(METHODS), 1))
+    job = job_for(float(n), None, [Decision(level, method) for method in METHODS])
+    large_p = np.array([[np.sum(abs(x[s:]) < cut) for cut in job.cuts]], float)
+    out = Outcomes(*np.empty((4, len(METHODS), 1)))
     decide_binned(table(slab), job, nulls, entries(z, counts, 1 / ebmt.beta(z, slab)), large_p, out)
 
-    weight, false, true = (out[part].ravel() for part in (WEIGHT, FALSE, TRUE))
+    weight, false, true = out.w.ravel(), out.false.ravel(), out.true.ravel()
     np.testing.assert_allclose(weight, exact.w, rtol=3e-5)
     np.testing.assert_allclose(false[:-1], exact.false_discoveries[:-1], rtol=5e-3, atol=2)
     np.testing.assert_allclose(true[:-1], exact.true_discoveries[:-1], rtol=3e-3)

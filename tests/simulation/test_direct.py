@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import ebmt
-from ebmt.fitting.rules import METHODS
+from ebmt.fitting.procedures import METHODS
 from ebmt.simulation import Autoregressive, Equicorrelated, Normal, Student, draw, replicate
 from ebmt.slabs import PAPER_SLABS
 from tests.simulation import plain
@@ -18,6 +18,7 @@ SETTINGS = [
     {"n": 2000, "s": 1200, "mu": -2},
     {"n": 2000, "s": 20, "mu": 50, "noise": Student(3)},
     {"n": 2000, "s": 20, "mu": 4, "noise": Equicorrelated(0.6)},
+    {"theta": np.tile([0, 0, -4, 0, 0, 0, 0, 2, 0, 0], 50), "noise": Autoregressive(0.8)},
     {"n": 7, "s": 7, "mu": 3},
     {"n": 1, "s": 1, "mu": 2},
 ]
@@ -41,7 +42,7 @@ def test_it_rejects_what_fit_rejects_on_the_same_data(setting, slab):
             assert set(order[:count]) == set(np.flatnonzero(rejected))
             assert row.false_discoveries == np.sum(rejected & (theta == 0))
             assert row.fdp == row.false_discoveries / max(count, 1)
-            assert row.fnp == np.sum(~rejected & (theta != 0)) / max(setting["s"], 1)
+            assert row.fnp == np.sum(~rejected & (theta != 0)) / max(np.count_nonzero(theta), 1)
 
 
 @pytest.mark.parametrize("slab", PAPER_SLABS, ids=str)
@@ -79,6 +80,16 @@ def test_a_mean_of_zero_is_no_signal(sampler):
     table = ebmt.simulate(100, 60, 0, 0.2, ["BH", "hindsight"], 4000, sampler=sampler, seed=5)
     assert abs(table.fdr[0] - 0.2) < 4 * table.fdr_se[0]
     assert table.fdr[1] == table.fnr.max() == 0
+
+
+@pytest.mark.parametrize("n", [500, 100_000], ids=["direct", "binned"])
+def test_a_vector_of_means_gives_what_its_description_gives(n):
+    theta = np.zeros(n)
+    theta[:20] = 3.5
+    study = {"method": METHODS, "replications": 40, "seed": 1}
+    assert ebmt.simulate(theta=theta, **study).equals(
+        ebmt.simulate(n, 20, 3.5, **study).drop(columns="mu")
+    )
 
 
 def test_uniform_signals_fill_zero_to_twice_mu():

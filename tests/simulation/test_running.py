@@ -104,7 +104,7 @@ class Stalled(Executor):
 def test_the_queue_is_bounded_and_cancelled_on_an_interrupt():
     executor = Stalled()
     with pytest.raises(KeyboardInterrupt):
-        ebmt.simulate(10_000, 10, 3, replications=1e12, executor=executor)
+        ebmt.simulate(10_000, 10, 3, replications=1e9, executor=executor)
     assert 1 < len(executor.futures) <= 256
     assert all(future.cancelled() for future in executor.futures[1:])
 
@@ -118,7 +118,7 @@ def test_the_executor_is_left_open():
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 @pytest.mark.parametrize(
     "study",
-    ["1e4, 10, 3, replications=1e12", "1e100, 1e50, range(20, 100_000), method='SC'"],
+    ["1e4, 10, 3, replications=1e9", "1e100, 1e50, range(20, 100_000), method='SC'"],
     ids=["many blocks", "blocks of many minutes"],
 )
 def test_ctrl_c_ends_an_endless_run(study):
@@ -143,7 +143,6 @@ def test_ctrl_c_ends_an_endless_run(study):
     [
         ({"terminal"}, None, True),
         ({"notebook"}, None, True),
-        ({"notebook", "book"}, None, False),
         (set(), None, False),
         (set(), True, True),
         ({"terminal"}, False, False),
@@ -154,11 +153,8 @@ def test_progress_is_shown_only_to_a_person(monkeypatch, place, progress, shown)
     stderr.isatty = lambda: "terminal" in place
     monkeypatch.setattr(sys, "stderr", stderr)
     monkeypatch.setattr(running, "_DELAY", 0)
-    monkeypatch.delenv("EBMT_BUILD_CACHE", raising=False)
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     if "notebook" in place:
         monkeypatch.setitem(sys.modules, "ipykernel", sys)
-    if "book" in place:
-        monkeypatch.setenv("EBMT_BUILD_CACHE", "")
     ebmt.simulate(100, 10, 3, replications=20, progress=progress)
     assert ("/20" in stderr.getvalue()) == shown

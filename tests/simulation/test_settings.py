@@ -66,8 +66,14 @@ def test_one_replication_has_no_standard_error():
             for t in (0, 1, 5, math.nan, [0.1, -1])
         ),
         ({"level": 0.5, "method": ["BH", "mci"]}, "for MCI"),
-        ({"method": "Storey"}, "method must be one of guarded, .*hindsight"),
+        ({"method": "Holm"}, "method must be one of guarded, .*hindsight"),
         ({"replications": 0}, "replications must be a number in"),
+        ({"replications": 1e15}, r"replications must be a number in \[1, 1e9\]"),
+        *(({name: 10**400}, f"{name} must be") for name in ("s", "mu", "level", "replications")),
+        *(({name: range(1, 10**12)}, "at most 100,000") for name in ("n", "s", "mu", "level")),
+        ({"n": range(10**4, 10**5), "s": range(10**4)}, "900,000,000 cells"),
+        ({"mu": None}, "give n, s and mu"),
+        ({"theta": [0, 1]}, "leave out n, s, mu and signal"),
         ({"replications": [2, 3]}, "replications must be a number"),
         ({"signal": "normal"}, "signal must be one of constant, uniform"),
         ({"slab": "laplace"}, "slab must be"),
@@ -93,7 +99,24 @@ def test_an_impossible_setting_names_its_cause(change, cause):
 
 def test_too_many_replications_to_keep_are_refused():
     with pytest.raises(ValueError, match="fewer replications"):
-        replicate(100, 5, 3, replications=1e13)
+        replicate(100, 5, range(1000), replications=1e9)
+
+
+@pytest.mark.parametrize(
+    ("theta", "cause"),
+    [
+        ([], "one vector"),
+        (3, "one vector"),
+        ([[0, 1], [1, 0]], "one vector"),
+        ([0, math.nan], "theta must be in"),
+        (np.ma.masked_equal([0, 1], 1), "masked"),
+        (np.broadcast_to(0.0, 10**14), "memory"),
+    ],
+    ids=range(6),
+)
+def test_an_impossible_theta_names_its_cause(theta, cause):
+    with pytest.raises(ValueError, match=cause):
+        ebmt.simulate(theta=theta)
 
 
 def test_draw_takes_one_setting():
