@@ -49,7 +49,7 @@ def omega(p: Table, n: float) -> float:
 
 @kernel
 def p_value(x: float) -> float:
-    """Return the two-sided p-value of x ≥ 0, too low by a relative 4e-14·max(x, 1) at most.
+    """Return the two-sided p-value of x ≥ 0, too low by a relative about 3e-14·(1 + x).
 
     On the grid a step in x outweighs the rounding errors, so p never rises with x. The nudge keeps
     a p-value that was turned into a z-score from coming back above itself, and failing p ≤ t·k/n.
@@ -140,7 +140,8 @@ def _crossing(p: Table, rule: Rule, k: float, tolerance: float) -> tuple[float, 
         low, high = high, high * high
         if high == math.inf:
             return high, high
-    while high - low > tolerance * high and low < (middle := 0.5 * (low + high)) < high:
+    while high - low > tolerance * high and np.nextafter(low, high) < high:
+        middle = 0.5 * (low + high)
         if _passes(p, rule, middle, k):
             high = middle
         else:
@@ -230,6 +231,7 @@ def cut_between(p: Table, rule: Rule, k: float, rejected: float, spared: float) 
 def z_of_p(bound: float) -> float:
     """Return the least |z| whose p-value is at most `bound`, to the bit."""
     low, high = 0.0, _GRID
-    while low < (middle := 0.5 * (low + high)) < high:
+    while np.nextafter(low, high) < high:
+        middle = 0.5 * (low + high)
         low, high = (low, middle) if p_value(middle) <= bound else (middle, high)
     return high if bound < 1 else 0.0

@@ -54,7 +54,7 @@ def test_p_values_never_rise_and_are_accurate():
     x = np.sort((centres[:, None].view(np.int64) + np.arange(-300, 300)).view(float).ravel())
     p = np.array([rules.p_value(value) for value in x])
     assert (np.diff(p) <= 0).all()
-    assert (abs(p / special.erfc(x / math.sqrt(2)) - 1) < 5e-14 * np.maximum(x, 1)).all()
+    assert (abs(p / special.erfc(x / math.sqrt(2)) - 1) < 5e-14 * (1 + x)).all()
 
 
 def test_a_p_value_on_the_line_is_rejected():

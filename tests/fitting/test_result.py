@@ -45,7 +45,7 @@ def test_values_agree_with_their_logarithms(slab, w):
     fit = quiet_fit(z, slab=slab, w=w)
     for values, logs, function in [
         (fit.l_values, fit.log_l_values, ebmt.l_value),
-        (fit.q_values, fit.log_q_values, ebmt.q_value),
+        (fit.adjusted("EBayesq"), ebmt.log_q_value(z, w, slab), ebmt.q_value),
         (fit.lfsr, ebmt.log_m_value(z, w, slab), ebmt.m_value),
     ]:
         assert np.allclose(values, np.exp(logs), rtol=1e-12, atol=1e-307)
