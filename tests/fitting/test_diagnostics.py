@@ -92,7 +92,8 @@ def test_a_short_list_of_p_values_is_seen(p):
 def test_a_filtered_list_is_fine_with_a_weight_from_the_whole():
     z = sample(3000)
     whole, hits = ebmt.fit(z), abs(z) > 3
-    assert np.array_equal(ebmt.fit(z[hits], w=whole.w).q_values, whole.q_values[hits])
+    part = ebmt.fit(z[hits], w=whole.w)
+    assert np.array_equal(part.adjusted("EBayesq"), whole.adjusted("EBayesq")[hits])
 
 
 def test_the_real_data():

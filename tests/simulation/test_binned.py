@@ -69,7 +69,9 @@ def test_binning_one_data_set_hardly_moves_its_outcome(mu, slab):
     weight, false, true = out.w.ravel(), out.false.ravel(), out.true.ravel()
     np.testing.assert_allclose(weight, exact.w, rtol=3e-5)
     np.testing.assert_allclose(false[:-1], exact.false_discoveries[:-1], rtol=5e-3, atol=2)
-    np.testing.assert_allclose(true[:-1], exact.true_discoveries[:-1], rtol=3e-3)
+    # BY cuts among the largest signals, where one bin holds 0.3% of its discoveries.
+    allowed = np.where(exact.method == "BY", 1.2e-2, 3e-3)
+    assert (abs(true / exact.true_discoveries - 1) <= allowed)[:-1].all()
     risk = false[-1] / (false[-1] + true[-1]) + 1 - true[-1] / s
     assert risk == pytest.approx((exact.fdp + exact.fnp).iloc[-1], abs=5e-4)
 

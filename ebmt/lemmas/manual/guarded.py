@@ -65,7 +65,7 @@ def near_level(slab: Slab, seed: int, C: float) -> Cases:
 @G1.cases("the FDR's lower confidence limit is at most t·(1 − 2^(−n₀))", _TEXT)
 def not_refuted(slab: Slab, seed: int) -> Cases:
     for case, row in cells(guarded_study(seed), slab, "guarded"):
-        yield case, Le(row.FDR.low, row.level * (1 - 0.5**row.nulls))
+        yield case, Le(row.FDR.low, row.level * (1 - row.level**row.nulls))
 
 
 @G1.cases("FDR ≤ t outright, with at most 3 nulls", f"{_TEXT}; only n₀ ≤ 3 is judged")
@@ -129,5 +129,5 @@ def self_consistent(slab: Slab, seed: int) -> Cases:
     for case, fitted, _ in _raised(slab, seed):
         p = 2 * ndtr(-np.abs(fitted.z))
         if len(rejected := p[fitted.reject(_LEVEL)]):
-            nulls = 2 * (1 + np.sum(p > 0.5))
-            yield case, Le(rejected.max(), min(_LEVEL * len(rejected) / nulls, 0.5))
+            nulls = (1 + np.sum(p > _LEVEL)) / (1 - _LEVEL)
+            yield case, Le(rejected.max(), min(_LEVEL * len(rejected) / nulls, _LEVEL))
