@@ -1,12 +1,14 @@
 """What a claim is, and how each kind is judged. These names are all a declaration needs."""
 
 from ebmt.claims.boxes import FAR, Box
-from ebmt.claims.declare import Claim, Result
+from ebmt.claims.declare import CaseClaim, Cases, Claim, Reduction
 from ebmt.claims.ranges import (
     ALMOST_ONE,
     DEEPEST,
+    INF,
     LARGEST,
     Among,
+    Cut,
     Decades,
     Formula,
     Level,
@@ -15,6 +17,7 @@ from ebmt.claims.ranges import (
     Weight,
 )
 from ebmt.claims.relations import Decreasing, Eq, Estimate, Increasing, Le, Tends
+from ebmt.claims.result import Result
 from ebmt.claims.verdict import Verdict
 from ebmt.claims.witnesses import FromN, Lower, Onset, Upper
 from ebmt.model import Model, R
@@ -23,10 +26,14 @@ __all__ = [
     "ALMOST_ONE",
     "DEEPEST",
     "FAR",
+    "INF",
     "LARGEST",
     "Among",
     "Box",
+    "CaseClaim",
+    "Cases",
     "Claim",
+    "Cut",
     "Decades",
     "Decreasing",
     "Eq",
@@ -40,6 +47,7 @@ __all__ = [
     "Model",
     "Onset",
     "R",
+    "Reduction",
     "Result",
     "Size",
     "Span",

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from flint import arb
 
 from ebmt.certified.jets import ANYTHING, ZERO, Jet, Unsure
+from ebmt.claims import progress
 from ebmt.claims.declare import Claim, Status
 from ebmt.claims.pieces import Piece, Place, Sides, compare, place, rising
 from ebmt.claims.ranges import Among
@@ -83,12 +84,12 @@ class Bisection:
     kind: str = ""
     tried: int = 0
     proved: int = 0
-    trusts_gap: bool = False
     margin: float = math.nan
     tightest: Place | None = field(default=None, repr=False)
 
     def examine(self, piece: Piece) -> Finding:
         self.tried += 1
+        progress.tell(f"{self.proved:,} pieces proved")
         where = None
         try:
             where = place(self.claim, self.constants, piece)
@@ -156,7 +157,6 @@ class Bisection:
                 return finding
             if finding.status == "holds":
                 self.proved += 1
-                self.trusts_gap |= bool(finding.sides and finding.sides.stated)
                 self._measure(finding)
             elif finding.status == "undecided":
                 if self.tried >= limit:

@@ -1,64 +1,84 @@
-"""Claims that list their own cases: simulations, and exact finite sums."""
+"""Claims that list their own cases: simulations, quadratures and exact finite sums."""
 
-import math
-from collections.abc import Mapping
 from typing import Any
 
-from ebmt.claims.declare import Claim, Status
+import numpy as np
+
+from ebmt.claims.declare import CaseClaim, Status
+from ebmt.claims.margins import measure
 from ebmt.claims.ranges import call
-from ebmt.claims.relations import Eq, Estimate, Increasing, Relation, Tends
-from ebmt.claims.sampler import NOISE
+from ebmt.claims.relations import Eq, Estimate, Le, Relation, Tends
 from ebmt.claims.verdict import Verdict
 from ebmt.slabs import Slab
 
-_ORDER = ("fails", "undecided", "holds", "tie")
+# The outcomes of a case, from the worst.
+_FAILS, _UNDECIDED, _HOLDS, _TIE = range(4)
+_STATUS: dict[int, Status] = {_FAILS: "fails", _UNDECIDED: "undecided", _HOLDS: "holds"}
 
 
-def _judge_case(relation: Relation) -> tuple[str, float]:
-    """Return a status and the margin between the confidence limits that decide it."""
-    if isinstance(relation, Increasing):
-        raise ValueError("a listed case compares two sides: use Le on neighbouring cases")
-    both = relation.as_inequality() if isinstance(relation, Tends) else relation
-    left, right = Estimate.of(both.left), Estimate.of(both.right)
-    scale = max(abs(left.high), abs(right.high), abs(left.low), abs(right.low)) or 1.0
-    least, most = (right.low - left.high) / scale, (right.high - left.low) / scale
-    if isinstance(both, Eq):
-        apart = max(abs(least), abs(most))
-        return ("holds" if apart <= NOISE else "fails"), -apart
-    if math.isnan(least) or most < -NOISE:
-        return "fails", most
-    if least > NOISE:
-        return "holds", least
-    return ("tie" if least >= -NOISE and most <= NOISE else "undecided"), least
+def _sides(claim: CaseClaim, relation: Relation) -> Le | Eq:
+    if isinstance(relation, Tends):
+        return relation.as_inequality()
+    if not isinstance(relation, Le | Eq):
+        raise ValueError(
+            f"{claim.name}: a listed case compares two sides, so write Le(a, b) for a <= b "
+            f"(for a monotonicity, on neighbouring cases); got {relation!r}"
+        )
+    return relation
 
 
-def judge_cases(claim: Claim, slab: Slab, seed: int = 0) -> Verdict:
+def _limits(sides: list[Any]) -> np.ndarray:
+    return np.array([(side.low, side.high) for side in map(Estimate.of, sides)], float).T
+
+
+@np.errstate(all="ignore")
+def _outcomes(relations: list[Le | Eq]) -> tuple[np.ndarray, np.ndarray]:
+    """Return each case's outcome, and the margin between the limits that decide it."""
+    left_low, left_high = _limits([relation.left for relation in relations])
+    right_low, right_high = _limits([relation.right for relation in relations])
+    least, most = measure(Le(left_high, right_low)), measure(Le(left_low, right_high))
+    is_identity = np.array([isinstance(relation, Eq) for relation in relations])
+    equal = least.close & most.close
+    broken = np.isnan(least.margin) | ~(most.close | (most.margin > 0))
+    clear = ~least.close & (least.margin > 0)
+    outcome = np.select([broken, clear, equal], [_FAILS, _HOLDS, _TIE], _UNDECIDED)
+    margin = np.where(broken, most.margin, least.margin)
+    apart = np.maximum(abs(least.margin), abs(most.margin))
+    return (
+        np.where(is_identity, np.where(equal, _HOLDS, _FAILS), outcome),
+        np.where(is_identity, -apart, margin),
+    )
+
+
+def judge_cases(claim: CaseClaim, slab: Slab, seed: int = 0) -> Verdict:
     """Judge every case, or only those that match the counter-example if there is one."""
     values = claim.witness_values(slab)
     scope = {name: float(values[witness.symbol]) for name, witness in claim.constants.items()}
     wanted = (claim.counter_example or {}).items()
-    judged: list[tuple[str, float, Mapping[str, Any], str]] = []
-    for case, stated in call(claim.function, {**scope, "slab": slab, "seed": seed}):
-        if wanted <= case.items():
-            relation = claim.twist(stated)
-            status, margin = _judge_case(relation)
-            status = "undecided" if status == "tie" and not claim.ties else status
-            judged.append((status, margin, case, relation.kind))
-    decided = [row for row in judged if row[0] != "tie"]
-    if not decided:
-        return Verdict.on(
-            claim, slab, "undecided" if wanted else "fails", note="no case was judged"
-        )
-    worst, margin, case, kind = min(decided, key=lambda row: (_ORDER.index(row[0]), row[1]))
-    outcome: Status = "holds" if worst == "holds" else "fails" if worst == "fails" else "undecided"
-    ties = len(judged) - len(decided)
+    listed = call(claim.function, {**scope, "slab": slab, "seed": seed})
+    kept = [(case, claim.twist(stated)) for case, stated in listed if wanted <= case.items()]
+    nothing = Verdict.on(claim, slab, "undecided" if wanted else "fails", note="no case was judged")
+    if not kept:
+        return nothing
+    relations = [_sides(claim, relation) for _, relation in kept]
+    has_limits = any(isinstance(side, Estimate) for r in relations for side in (r.left, r.right))
+    if claim.evidence == "computed" and not has_limits:
+        raise ValueError(f"{claim.name}: give a computed side as Estimate.within(value, error)")
+    outcome, margin = _outcomes(relations)
+    if not claim.ties:
+        outcome[outcome == _TIE] = _UNDECIDED
+    ties = int((outcome == _TIE).sum())
+    if ties == len(kept):
+        return nothing
+    worst = np.lexsort((np.nan_to_num(margin, nan=-np.inf), outcome))[0]
+    case, relation = kept[worst]
     return Verdict.on(
         claim,
         slab,
-        outcome,
-        kind="Monte Carlo" if claim.evidence == "simulated" else kind,
-        margin=float(margin),
+        _STATUS[outcome[worst]],
+        kind="Monte Carlo" if claim.evidence == "simulated" else relation.kind,
+        margin=float(margin[worst]),
         worst={key: v if isinstance(v, str) else float(v) for key, v in case.items()},
-        points=len(decided),
+        points=len(kept) - ties,
         note=f"{ties} ties: {claim.ties}" if ties else "",
     )

@@ -1,17 +1,23 @@
-"""Results and their claims, as data."""
+"""The two types of claim, as data: one over ranges, and one that lists its cases."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from ebmt.claims.boxes import Box, require_box
-from ebmt.claims.ranges import End, Formula, Range, Scope, call
-from ebmt.claims.relations import Relation
+from ebmt.claims.boxes import Box
+from ebmt.claims.ranges import Cut, End, Formula, Range, Scope, call, scope_key
+from ebmt.claims.relations import Eq, Le, Relation, Tends
 from ebmt.claims.witnesses import Witness
 from ebmt.slabs import PAPER_SLABS, Slab
 
-Evidence = Literal["sampled", "simulated", "certified"]
+CaseEvidence = Literal["sampled", "simulated", "computed"]
+Evidence = Literal["sampled", "simulated", "computed", "certified", "proved"]
 Status = Literal["holds", "fails", "undecided"]
+
+# What the function of a claim with listed cases yields: a description, and a relation.
+Cases = Iterator[tuple[dict[str, Any], Le | Eq | Tends]]
 
 _SYMBOLS = {"mu": "μ", "nu": "ν", "eps": "ε", "rho": "ρ", "upsilon": "υ", "alpha": "α"}
 
@@ -21,22 +27,37 @@ def symbol(name: str) -> str:
     return _SYMBOLS.get(name, name)
 
 
+class Reduction:
+    """A step by hand, proved on the result's page: these premises imply the claim.
+
+    Parameters
+    ----------
+    text : str
+        The step in a few words, such as "μ = 0 is the worst case". The verdict names it.
+    *premises : claims
+        Declared claims. Those that are not about the slab in hand are passed over.
+    """
+
+    def __init__(self, text: str, *premises: AnyClaim) -> None:
+        if not premises or not all(
+            isinstance(premise, BaseClaim) and premise.expected == "holds" for premise in premises
+        ):
+            raise ValueError("a Reduction takes a text, then one or more claims that should hold")
+        self.text, self.premises = text, premises
+
+
 @dataclass(frozen=True, eq=False)
-class Claim:
-    """One relation, with its domain and witnesses. `Result.claim` and `Result.cases` make them."""
+class BaseClaim:
+    """What the two types of claim have in common."""
 
     name: str
     function: Callable[..., Any]
-    variables: Mapping[str, Range] = field(default_factory=dict)
     constants: Mapping[str, Witness] = field(default_factory=dict)
-    slabs: tuple[Slab, ...] = PAPER_SLABS
-    given: Formula | None = None
+    slabs: tuple[Slab, ...] = PAPER_SLABS  # those that it is checked under, unless one is asked for
+    general: bool = True  # it is about every slab
+    in_book: bool = False
     counter_example: Mapping[str, End] | None = None
-    ties: str = ""
-    points: int = 0
-    certify: Box | None = None
-    settings: str = ""  # only for a claim that lists its own cases
-    evidence: Evidence = "sampled"
+    by: Reduction | None = None
     # Replace witnesses by symbol, or alter the relation: the search and the tests use these.
     overrides: Mapping[str, str] = field(default_factory=dict)
     twist: Callable[[Relation], Relation] = lambda relation: relation
@@ -47,173 +68,101 @@ class Claim:
 
     @property
     def witnesses(self) -> list[Witness]:
+        return list(dict.fromkeys(self.constants.values()))
+
+    def witness_values(self, slab: Slab) -> dict[str, str]:
+        return {w.symbol: self.overrides.get(w.symbol) or w.value(slab) for w in self.witnesses}
+
+    def is_about(self, slab: Slab) -> bool:
+        """A claim about one of the paper's slabs is about its whole family, such as every rate."""
+        families = {type(own) for own in self.slabs if own in PAPER_SLABS}
+        return self.general or slab in self.slabs or type(slab) in families
+
+
+@dataclass(frozen=True, eq=False)
+class Claim(BaseClaim):
+    """A relation on a domain of ranges. `Result.claim` makes one."""
+
+    variables: Mapping[str, Range] = field(default_factory=dict)
+    given: Formula | None = None
+    ties: str | Formula = ""
+    points: int = 0
+    certify: Box | None = None
+    step: bool = False  # it is only a premise of another claim
+    drops_gap: bool = False  # its gap is not proved, so the sides alone are judged
+
+    @property
+    def evidence(self) -> Evidence:
+        """The evidence that needs no prover."""
+        return "sampled"
+
+    @property
+    def witnesses(self) -> list[Witness]:
         """The constants, then the witnesses that are ends of ranges."""
         ends = [end for r in self.variables.values() for end in (r.low, r.high)]
         found = [*self.constants.values(), *(end for end in ends if isinstance(end, Witness))]
         return list(dict.fromkeys(found))
 
-    def witness_values(self, slab: Slab) -> dict[str, str]:
-        return {w.symbol: self.overrides.get(w.symbol, w.value(slab)) for w in self.witnesses}
+    def is_about(self, slab: Slab) -> bool:
+        """A step serves a proof under the slabs that it lists, and no other."""
+        return slab in self.slabs if self.step else super().is_about(slab)
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether the domain goes on beyond what can be sampled."""
+        return any(r.open_low or r.open_high for r in self.variables.values())
 
     def scope(self, model: Any) -> dict[str, Any]:
         """Return the model and the witnesses, under their symbols and their argument names."""
         scope = {s: model.num(value) for s, value in self.witness_values(model.slab).items()}
-        return scope | {name: scope[w.symbol] for name, w in self.constants.items()} | {"m": model}
+        keyed = {scope_key(w): scope[w.symbol] for w in self.witnesses}
+        named = {name: scope[w.symbol] for name, w in self.constants.items()}
+        return scope | keyed | named | {"m": model}
 
     def relation(self, scope: Scope) -> Relation:
-        return self.twist(call(self.function, scope))
+        relation = self.twist(call(self.function, scope))
+        return (
+            replace(relation, gap=None) if self.drops_gap and isinstance(relation, Le) else relation
+        )
+
+    def _in_words(self, describe: Callable[[Range], str]) -> str:
+        parts = [f"{symbol(name)} in {describe(r)}" for name, r in self.variables.items()]
+        return ", ".join(parts + ([self.given.text] if self.given else [])) or "a single point"
 
     def domain(self, slab: Slab) -> str:
-        """Return the range of every variable, in words."""
-        values = self.witness_values(slab)
-        parts = [f"{symbol(name)} in {r.describe(values)}" for name, r in self.variables.items()]
-        parts += [self.given.text] if self.given else []
-        return self.settings or ", ".join(parts) or "a single point"
+        """Return the range of every variable in words, as a closed box that ends at the cuts."""
+        return self._in_words(lambda r: r.describe(self.witness_values(slab)))
+
+    def whole_domain(self, slab: Slab) -> str:
+        """Return the same with the open ends that are meant, for a proof to the limit."""
+        return self._in_words(lambda r: r.describe_whole(self.witness_values(slab)))
+
+    def examined(self, slab: Slab) -> str:
+        """Return what the sampler covers: the whole domain, its cuts, and any region of ties."""
+
+        def describe(range_: Range) -> str:
+            cuts = " and ".join(end for end in (range_.low, range_.high) if isinstance(end, Cut))
+            whole = range_.describe_whole(self.witness_values(slab))
+            return f"{whole} cut at {cuts}" if cuts else whole
+
+        ties = f", but for ties where {self.ties.text}" if isinstance(self.ties, Formula) else ""
+        return self._in_words(describe) + ties
 
 
-@dataclass(eq=False)
-class Result:
-    """A numbered result, which owns claims.
+@dataclass(frozen=True, eq=False)
+class CaseClaim(BaseClaim):
+    """A relation in listed cases: a simulation, a quadrature or a sum. `Result.cases` makes one."""
 
-    Parameters
-    ----------
-    id : str
-        Such as "S-11".
-    title : str
-        What it says, in a few words.
-    label : str
-        Its name in print. The default is "Lemma" and the id.
-    uses : tuple of str
-        The ids of the results that its proof uses.
-    page : str
-        Its page in the book, without folder "book" or suffix.
+    settings: str = ""
+    evidence: CaseEvidence = "simulated"
+    ties: str = ""
 
-    Examples
-    --------
-    >>> from ebmt.claims import Le, Result, Weight
-    >>> from ebmt.report import check
-    >>> mine = Result("mine", "ζ stays above 2")
-    >>> @mine.claim("2 ≤ ζ(w)", w=Weight())
-    ... def above_two(m, w):
-    ...     return Le(2, m.zeta(w))
-    >>> [verdict.status for verdict in check(mine).verdicts]
-    ['holds', 'holds']
-    """
+    def is_about(self, slab: Slab) -> bool:
+        """A simulation is run for the slabs that it lists, and no other."""
+        return slab in self.slabs or (self.evidence != "simulated" and super().is_about(slab))
 
-    id: str
-    title: str
-    label: str = ""
-    uses: tuple[str, ...] = ()
-    page: str = ""
-    claims: list[Claim] = field(default_factory=list)
+    def examined(self, slab: Slab) -> str:
+        return self.settings
 
-    def __post_init__(self) -> None:
-        self.label = self.label or f"Lemma {self.id}"
 
-    @property
-    def printed(self) -> Literal["holds", "false"]:
-        """Whether the statement is true as printed."""
-        return "false" if any(claim.expected == "fails" for claim in self.claims) else "holds"
-
-    def _add(self, name: str, **fields: Any) -> Callable[[Callable[..., Any]], Claim]:
-        def declare(function: Callable[..., Any]) -> Claim:
-            claim = Claim(name, function, **fields)
-            # Running a notebook cell again replaces its claim.
-            self.claims = [*(other for other in self.claims if other.name != name), claim]
-            return claim
-
-        return declare
-
-    def claim(
-        self,
-        name: str,
-        *,
-        slabs: tuple[Slab, ...] = PAPER_SLABS,
-        given: Formula | None = None,
-        counter_example: Mapping[str, End] | None = None,
-        ties: str = "",
-        points: int = 0,
-        certify: Box | None = None,
-        **arguments: Range | Witness,
-    ) -> Callable[[Callable[..., Relation]], Claim]:
-        """Declare the decorated function as a claim over a domain.
-
-        The function names what it needs, among the model `m` and the `arguments`, and returns a
-        relation.
-
-        Parameters
-        ----------
-        name : str
-            The claim in plain Unicode.
-        slabs : tuple
-            The slabs that it is about.
-        given : Formula, optional
-            The domain keeps only the points where this is at least 0.
-        counter_example : dict, optional
-            A point of the domain where the claim must fail. This marks it as false. For a
-            monotonicity, the key "next" gives the second, larger value of the variable.
-        ties : str, optional
-            Why the sides are equal, or closer than any working precision, on part of the domain.
-            Without a reason such a point leaves the claim undecided.
-        points : int, optional
-            The size of the first grid, for a costly claim.
-        certify : dict, optional
-            The box that the certified back end proves, as changes to the domain: for a variable,
-            a pair of ends (None keeps the declared one), `FAR`, or another range. With ``{}`` it
-            is the whole domain. The paper's claims are certified only if they have a box.
-        **arguments : Range or Witness
-            The variables and the constants. A range may depend on those before it.
-        """
-        for key, argument in arguments.items():
-            if not isinstance(argument, Range | Witness):
-                raise ValueError(f"{key} must be a range or a witness; got {argument!r}")
-        variables = {key: a for key, a in arguments.items() if isinstance(a, Range)}
-        if certify is not None:
-            require_box(certify, variables)
-        return self._add(
-            name,
-            variables=variables,
-            constants={key: a for key, a in arguments.items() if isinstance(a, Witness)},
-            slabs=slabs,
-            given=given,
-            counter_example=counter_example,
-            ties=ties,
-            points=points,
-            certify=certify,
-        )
-
-    def cases(
-        self,
-        name: str,
-        settings: str,
-        *,
-        evidence: Evidence = "simulated",
-        slabs: tuple[Slab, ...] = PAPER_SLABS,
-        counter_example: Mapping[str, End] | None = None,
-        ties: str = "",
-        **constants: Witness,
-    ) -> Callable[[Callable[..., Any]], Claim]:
-        """Declare a claim that lists its own cases: a simulation, or an exact finite sum.
-
-        The function names what it needs among `slab`, `seed` and the `constants` (as floats), and
-        yields pairs: a dict that describes the case, and a relation between floats or `Estimate`
-        objects. It should cache its costly part, which a search calls with many constants.
-
-        Parameters
-        ----------
-        settings : str
-            The cases, in words.
-        evidence : {"simulated", "sampled"}
-            "sampled" if nothing is random.
-        counter_example : dict, optional
-            The claim must fail in a case whose description has these entries.
-        """
-        return self._add(
-            name,
-            settings=settings,
-            evidence=evidence,
-            constants=constants,
-            slabs=slabs,
-            counter_example=counter_example,
-            ties=ties,
-        )
+AnyClaim = Claim | CaseClaim

@@ -1,14 +1,17 @@
 """A claim at one point, in mpmath."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from mpmath import mp
 
 from ebmt.claims.declare import Claim
+from ebmt.claims.margins import measure
 from ebmt.claims.relations import Eq
 from ebmt.claims.sampler import Point, sides
+from ebmt.fast.wide import Wide
+from ebmt.reference.numerics import exclusive
 
 DIGITS = (30, 100, 400)
 _GUARD = 10  # digits that the back end does not vouch for
@@ -25,6 +28,13 @@ class Outcome:
     right: Any = math.nan
 
 
+def _wide(value: Any) -> Wide:
+    if not mp.isfinite(value):
+        return Wide(float(value))
+    mantissa, exponent = mp.frexp(value)
+    return Wide(float(mantissa), float(exponent))
+
+
 def _once(claim: Claim, model: Any, point: Point, digits: int) -> Outcome:
     scope = claim.scope(model)
     for name, value in point.items():
@@ -34,27 +44,22 @@ def _once(claim: Claim, model: Any, point: Point, digits: int) -> Outcome:
     except (ValueError, ZeroDivisionError):
         return Outcome("fails", math.nan, digits)
     left, right = mp.mpf(relation.left), mp.mpf(relation.right)
-    scale, noise = max(abs(left), abs(right)) or 1, mp.mpf(10) ** (_GUARD - digits)
-    margin = mp.sign(right - left) if mp.isinf(right - left) else (right - left) / scale
-    close = abs(margin) <= noise
+    noise = Wide.of(f"1e{_GUARD - digits}")
+    found = measure(replace(relation, left=left, right=right), _wide, noise)
+    margin = float(found.margin)
     if isinstance(relation, Eq):
-        return Outcome("holds" if close else "fails", -float(abs(margin)), digits, left, right)
-    if relation.gap is not None:
-        mismatch = abs(relation.gap / scale - margin)
-        margin = relation.gap / scale if mismatch <= noise else -mismatch
-        close = margin == 0
-    if close:
+        return Outcome("holds" if found.close else "fails", margin, digits, left, right)
+    if found.close:
         return Outcome("tie", 0.0, digits, left, right)
-    if margin > 0:
-        return Outcome("holds", max(float(margin), 5e-324), digits, left, right)
-    return Outcome("fails", float(margin), digits, left, right)
+    return Outcome("holds" if margin > 0 else "fails", margin, digits, left, right)
 
 
-def at_point(claim: Claim, model: Any, point: Point) -> Outcome:
-    """Judge a point. A tie raises the precision, unless the claim says why it expects ties."""
+@exclusive
+def at_point(claim: Claim, model: Any, point: Point, persist: bool = True) -> Outcome:
+    """Judge a point. With `persist`, a tie raises the precision."""
     for digits in DIGITS:
         with mp.workdps(digits):
             outcome = _once(claim, model, point, digits)
-        if outcome.status != "tie" or claim.ties:
+        if outcome.status != "tie" or not persist:
             break
     return outcome

@@ -8,20 +8,21 @@ from typing import Any
 import numpy as np
 from mpmath import mp
 
-from ebmt.claims import exact
+from ebmt.claims import counter_examples, exact, gaps
 from ebmt.claims.cases import judge_cases
-from ebmt.claims.declare import Claim, Status
-from ebmt.claims.ranges import call, resolve
-from ebmt.claims.relations import Eq, Increasing
-from ebmt.claims.sampler import NEXT, Point, Sample, sample
+from ebmt.claims.declare import AnyClaim, CaseClaim, Claim, Status
+from ebmt.claims.relations import Eq
+from ebmt.claims.sampler import NEXT, Point, Sample, evaluate, first_grid_text, inwards, sample
 from ebmt.claims.verdict import Verdict, storable
 from ebmt.fast.model import FastModel
 from ebmt.fast.wide import Wide
 from ebmt.reference.model import ReferenceModel
 from ebmt.slabs import Slab
 
-# How many points go to mpmath.
-_CLOSE, _TIED, _REFERENCE = 8, 2, 6
+# mpmath takes up to seconds for a point, so it gets this many:
+_CLOSE = 8  # of those too close for floats
+_TIED = 2  # of those where the claim expects a tie
+_REFERENCE = 6  # on the reference back end
 
 
 @dataclass(frozen=True)
@@ -59,50 +60,67 @@ def _failure(claim: Claim, pair: Models, point: Point, kind: str) -> Verdict:
 
 
 @np.errstate(all="ignore")
-def counter_example(claim: Claim, model: FastModel) -> Point:
-    """Return a false claim's stated point, which must lie in its domain."""
-    scope, stated = claim.scope(model), claim.counter_example or {}
-    for name, range_ in claim.variables.items():
-        scope[name] = Wide.of(resolve(stated[name], scope))
-        if not range_.contains(scope[name], scope):
-            raise ValueError(f"{claim.name}: the counter-example's {name} is outside the domain")
-    if claim.given and not call(claim.given.function, scope).mantissa >= 0:
-        raise ValueError(f"{claim.name}: the counter-example breaks {claim.given.text}")
-    point = {name: scope[name] for name in claim.variables}
-    relation = claim.relation(scope)
-    if isinstance(relation, Increasing):
-        along = relation.along
-        point[NEXT] = later = Wide.of(resolve(stated.get(NEXT, stated[along]), scope))
-        if not (
-            (later - scope[along]).mantissa > 0 and claim.variables[along].contains(later, scope)
-        ):
-            raise ValueError(f'{claim.name}: the counter-example needs a "{NEXT}" {along} in range')
-    return point
+def _stated_point(claim: Claim, model: FastModel) -> Point:
+    scope = counter_examples.locate(claim, model, lambda x: bool(Wide.of(x).mantissa >= 0))
+    return {name: scope[name] for name in (*claim.variables, NEXT) if name in scope}
 
 
-def _rejudge(claim: Claim, pair: Models, found: Sample, again: list[int], keep: bool) -> Verdict:
-    """Judge the points `again` in mpmath. With `keep`, what floats decided counts as well."""
+def _with_neighbours(claim: Claim, model: Any, found: Sample) -> tuple[Sample, np.ndarray]:
+    """Add a point beside each close one if the claim gives a reason for ties. Say which may tie.
+
+    A reason excuses sides that meet, and not sides that stay together: those could be in either
+    order. So the points beside a tie have to be decided.
+    """
+    if not (claim.ties and isinstance(claim.ties, str) and found.close.any()):
+        return found, found.excepted
+    beside = evaluate(claim, model, inwards(found.fractions[found.close]))
+    return found + beside, np.concatenate([found.close, np.zeros_like(beside.close)])
+
+
+def _for_mpmath(found: Sample, may_tie: np.ndarray) -> list[int]:
+    """Choose among the close points, with the worst of each sort."""
+    close = np.flatnonzero(found.close & (found.kind != Eq.kind))
+    close = close[np.argsort(found.margin[close], kind="stable")]
+    return _spread_out(close[~may_tie[close]], _CLOSE) + _spread_out(close[may_tie[close]], _TIED)
+
+
+def _conclude(
+    claim: Claim, pair: Models, found: Sample, may_tie: np.ndarray, fast: bool
+) -> Verdict:
+    """Finish in mpmath a sample in which floats saw no failure. With `fast`, theirs count too."""
     slab = pair.fast.slab
-    clear = np.flatnonzero(keep & (~found.close | (found.kind == Eq.kind)))
+    if fast:
+        again = _for_mpmath(found, may_tie)
+    else:
+        spread = _spread_out(np.argsort(found.fractions.sum(axis=1)), _REFERENCE)
+        open_ = _for_mpmath(found, may_tie)[:_TIED] if claim.ties else []
+        again = list(dict.fromkeys([int(found.ranked()[0]), *spread, *open_]))
+    clear = np.flatnonzero(fast & (~found.close | (found.kind == Eq.kind)))
     margins = {int(i): float(found.margin[i]) for i in clear}
     ties = 0
     for index in again:
-        outcome = exact.at_point(claim, pair.reference, found.point(index))
+        point = found.point(index)
+        outcome = exact.at_point(claim, pair.reference, point, persist=not may_tie[index])
         if outcome.status == "fails":
-            return _failure(claim, pair, found.point(index), found.kind)
+            return _failure(claim, pair, point, found.kind)
         if outcome.status == "holds":
             margins[index] = outcome.margin
-        elif claim.ties:
+        elif may_tie[index]:
             ties += 1
         else:
             note = f"the sides agree to {outcome.digits} digits"
-            worst = storable(found.point(index))
+            note += ", and not only where they meet" if claim.ties else ""
+            worst = storable(point)
             return Verdict.on(claim, slab, "undecided", kind=found.kind, worst=worst, note=note)
     if not margins:
         return Verdict.on(claim, slab, "fails", kind=found.kind, note="no point was judged")
-    notes = [f"{ties} tie there: {claim.ties}"] if ties else []
-    if keep and again:
-        notes.insert(0, f"{found.close.sum()} too close for floats, {len(again)} redone in mpmath")
+    notes = [f"first grid {first_grid_text(claim)}"] if fast and len(claim.variables) > 1 else []
+    if fast and again:
+        notes.append(f"{found.close.sum()} too close for floats, {len(again)} redone in mpmath")
+    if ties:
+        notes.append(
+            f"{ties} tie there" + (f": {claim.ties}" if isinstance(claim.ties, str) else "")
+        )
     least = min(margins, key=margins.__getitem__)
     return Verdict.on(
         claim,
@@ -116,26 +134,24 @@ def _rejudge(claim: Claim, pair: Models, found: Sample, again: list[int], keep: 
     )
 
 
-def judge(claim: Claim, pair: Models, backend: str = "fast") -> Verdict:
+def _on_domain(claim: Claim, pair: Models, backend: str) -> Verdict:
+    if claim.counter_example is not None:
+        return _failure(claim, pair, _stated_point(claim, pair.fast), counter_examples.KIND)
+    found, may_tie = _with_neighbours(claim, pair.fast, sample(claim, pair.fast))
+    if not len(found.margin):
+        return Verdict.on(claim, pair.fast.slab, "fails", note="no point was judged")
+    if found.refuted:
+        return _failure(claim, pair, found.point(int(found.ranked()[0])), found.kind)
+    return _conclude(claim, pair, found, may_tie, fast=backend != "reference")
+
+
+def judge(claim: AnyClaim, pair: Models, backend: str = "fast") -> Verdict:
     """Judge a claim under the slab of `pair`.
 
     The reference back end judges a few of the sampler's points: the worst, the two extreme
     corners and some between. A listed case is the same on every back end.
     """
-    if claim.settings:
+    if isinstance(claim, CaseClaim):
         return judge_cases(claim, pair.fast.slab)
-    if claim.counter_example is not None:
-        return _failure(claim, pair, counter_example(claim, pair.fast), "counter-example")
-    found = sample(claim, pair.fast)
-    if not len(found.margin):
-        return Verdict.on(claim, pair.fast.slab, "fails", note="no point was judged")
-    worst = int(found.ranked()[0])
-    if found.refuted:
-        return _failure(claim, pair, found.point(worst), found.kind)
-    if backend == "reference":
-        again = _spread_out(np.argsort(found.shares.sum(axis=1)), _REFERENCE)
-        return _rejudge(claim, pair, found, list(dict.fromkeys([worst, *again])), keep=False)
-    close = np.flatnonzero(found.close & (found.kind != Eq.kind))
-    close = close[np.argsort(found.margin[close], kind="stable")]
-    again = _spread_out(close, _TIED if claim.ties else _CLOSE)
-    return _rejudge(claim, pair, found, again, keep=True)
+    claim = gaps.vetted(claim, pair.fast.slab)
+    return _on_domain(claim, pair, backend).noting(gaps.IGNORED if claim.drops_gap else "")

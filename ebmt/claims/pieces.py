@@ -5,11 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from flint import arb
+
 from ebmt.certified.jets import Interval, Jet
 from ebmt.certified.numbers import Enclosure, logistic
 from ebmt.claims.declare import Claim
+from ebmt.claims.margins import relative
 from ebmt.claims.ranges import Among, Formula, Level, Range, Span, Weight, call, resolve
 from ebmt.claims.relations import Eq, Increasing, Le, Tends
+from ebmt.fast.wide import Wide
 
 # For each variable, two exact shares of its range; for listed values, an index twice.
 Piece = tuple[Interval, ...]
@@ -81,6 +85,13 @@ def place(claim: Claim, constants: Mapping[str, Any], piece: Piece) -> Place:
     return found
 
 
+def _wide(value: arb) -> Wide:
+    if not value.mid().is_finite():
+        return Wide(float(value.mid()))
+    mantissa, exponent = map(int, value.mid().man_exp())
+    return Wide(mantissa / 2 ** mantissa.bit_length(), float(exponent + mantissa.bit_length()))
+
+
 @dataclass(frozen=True)
 class Sides:
     """The two sides, and a jet that has the sign of right − left at every point."""
@@ -88,12 +99,6 @@ class Sides:
     left: Enclosure
     right: Enclosure
     difference: Enclosure
-    stated: bool = False  # the difference is the claim's own `gap`, which is taken on trust
-
-    @property
-    def plainly_false(self) -> bool:
-        """Whether the sides themselves, and no gap, show a failure at the centre."""
-        return bool(self.right.centre < self.left.centre)
 
     @property
     def excess(self) -> Jet:
@@ -107,8 +112,8 @@ class Sides:
             return 0.0
         if not self.difference.centre.rad() * 16 < abs(difference):
             return math.nan
-        share = difference / max(abs(self.left.centre.mid()), abs(self.right.centre.mid()))
-        return float(share) or 5e-324 * float(difference.sgn())
+        left, right = (_wide(side.centre) for side in (self.left, self.right))
+        return float(relative(_wide(difference), left, right))
 
 
 def compare(relation: Le | Eq | Tends) -> Sides:
@@ -121,7 +126,7 @@ def compare(relation: Le | Eq | Tends) -> Sides:
     gap = Enclosure.of(both.gap)
     if not gap.centre.overlaps(right.centre - left.centre):
         raise Unprovable("the gap is not right − left")
-    return Sides(left, right, gap, stated=True)
+    return Sides(left, right, gap)
 
 
 def rising(claim: Claim, relation: Increasing, where: Place) -> tuple[Jet, int]:

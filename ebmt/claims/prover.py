@@ -1,29 +1,27 @@
 """From a claim to its verdict on the certified back end."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
+from typing import Any
 
 from flint import arb, ctx
 
 from ebmt.certified.jets import Unsure
 from ebmt.certified.model import CertifiedModel
 from ebmt.certified.numbers import Enclosure, Inexact
-from ebmt.claims import boxes
+from ebmt.claims import boxes, counter_examples, gaps
 from ebmt.claims.bisection import Bisection, Finding
 from ebmt.claims.declare import Claim, symbol
 from ebmt.claims.pieces import Place, Sides, Unprovable, compare
-from ebmt.claims.ranges import Among, End, Range, Scope, call, resolve, spell
-from ebmt.claims.relations import Increasing
-from ebmt.claims.sampler import NEXT, sides
+from ebmt.claims.ranges import spell
+from ebmt.claims.sampler import sides
 from ebmt.claims.verdict import Verdict
 from ebmt.slabs import Laplace, Slab
 
 BUDGET = 50_000  # how many pieces may be examined
 BITS = (128, 512)  # the second is for a counter-example that the first leaves open
-ON_TRUST = "rests on the identity gap = right − left, which is only spot-checked"
 
 
 def _decimal(value: arb, digits: int) -> str:
@@ -40,10 +38,6 @@ def _point(claim: Claim, where: Place | None) -> dict[str, float | str]:
 def _both(found: Sides) -> str:
     left, right = (side.centre.str(10).strip("[]") for side in (found.left, found.right))
     return f"left {left}, right {right}".replace("+/-", "±")
-
-
-def _refutation(found: Sides) -> str:
-    return _both(found) + (f"; {ON_TRUST}" if found.stated and not found.plainly_false else "")
 
 
 def _between(low: arb, high: arb) -> str:
@@ -77,48 +71,26 @@ def _on_box(claim: Claim, boxed: Claim, slab: Slab, budget: int) -> Verdict:
     if stop is None and not attempt.proved:
         return verdict("undecided", note="the box is empty")
     if stop is None:
-        worst, note = _point(boxed, attempt.tightest), ON_TRUST if attempt.trusts_gap else ""
-        return verdict("holds", margin=attempt.margin, worst=worst, note=note)
+        return verdict("holds", margin=attempt.margin, worst=_point(boxed, attempt.tightest))
     worst, margin = _point(boxed, stop.where), stop.sides.margin if stop.sides else math.nan
     if stop.status == "fails":
-        note = _refutation(stop.sides) if stop.sides else stop.note
+        note = _both(stop.sides) if stop.sides else stop.note
         return verdict("fails", margin=margin, worst=worst, note=note)
     spent = f"the budget of {budget:,} pieces is spent" if attempt.tried >= budget else ""
     why = spent or stop.note or "the enclosures overlap"
     return verdict("undecided", worst=worst, note=f"not settled on {_piece(boxed, stop)}: {why}")
 
 
-def _contains(range_: Range, value: Enclosure, scope: Scope) -> bool:
-    if isinstance(range_, Among):
-        return any((value - resolve(end, scope)).rest.range == (0, 0) for end in range_.values)
-    low, high = resolve(range_.low, scope), resolve(range_.high, scope)
-    return bool((value - low).rest.low >= 0 and (high - value).rest.low >= 0)
+def _not_negative(value: Any) -> bool:
+    return bool(Enclosure.of(value).rest.low >= 0)
 
 
-def _require_inside(claim: Claim, slab: Slab, scope: Scope) -> None:
-    """Raise unless the scope's variables certainly lie in the declared domain."""
-    for name, range_ in boxes.ranges(claim.variables, {}, claim.witness_values(slab)).items():
-        if not _contains(range_, scope[name], scope):
-            raise Unsure(f"the counter-example's {name} may be outside the domain")
-    if claim.given and not Enclosure.of(call(claim.given.function, scope)).rest.low >= 0:
-        raise Unsure(f"the counter-example may break {claim.given.text}")
-
-
-def _at_counter_example(claim: Claim, stated: Mapping[str, End], slab: Slab) -> Verdict:
-    scope = claim.scope(CertifiedModel(slab))
-    verdict = partial(Verdict.on, claim, slab, kind="counter-example", points=1)
-    for name in claim.variables:
-        scope[name] = Enclosure.of(resolve(stated[name], scope))
-    _require_inside(claim, slab, scope)
-    if isinstance(relation := claim.relation(scope), Increasing):
-        # A monotonicity is broken only by a second point of the domain, further along.
-        scope[NEXT] = later = Enclosure.of(resolve(stated[NEXT], scope))
-        if not (later - scope[relation.along]).sign > 0:
-            raise Unsure(f"the counter-example's {NEXT} may not be beyond its {relation.along}")
-        _require_inside(claim, slab, scope | {relation.along: later})
+def _at_counter_example(claim: Claim, slab: Slab) -> Verdict:
+    scope = counter_examples.locate(claim, CertifiedModel(slab), _not_negative)
+    verdict = partial(Verdict.on, claim, slab, kind=counter_examples.KIND, points=1)
     found, worst = compare(sides(claim, scope)), _point(claim, Place(scope, []))
     if found.excess.high < 0:
-        return verdict("fails", margin=found.margin, worst=worst, note=_refutation(found))
+        return verdict("fails", margin=found.margin, worst=worst, note=_both(found))
     return verdict("undecided", worst=worst, note=f"no failure is proved here: {_both(found)}")
 
 
@@ -135,7 +107,7 @@ def prove(claim: Claim, slab: Slab, budget: int = BUDGET) -> Verdict:
     A claim with a stated counter-example is examined at that point alone. Either way the verdict's
     `domain` is exactly what was examined.
     """
-    values = claim.witness_values(slab)
+    claim, values = gaps.vetted(claim, slab), claim.witness_values(slab)
     boxed = replace(claim, variables=boxes.ranges(claim.variables, claim.certify or {}, values))
     if claim.counter_example is None:
         domain, attempts = (
@@ -145,12 +117,12 @@ def prove(claim: Claim, slab: Slab, budget: int = BUDGET) -> Verdict:
     else:
         stated = {n: boxes.as_written(end, values) for n, end in claim.counter_example.items()}
         domain = ", ".join(f"{symbol(n)} = {spell(end, values)}" for n, end in stated.items())
-        attempts = dict.fromkeys(BITS, partial(_at_counter_example, claim, stated, slab))
+        attempts = dict.fromkeys(BITS, partial(_at_counter_example, claim, slab))
     for bits, attempt in attempts.items():
         with ctx.workprec(bits):
             try:
                 verdict = attempt()
-            except (Unsure, Unprovable, Inexact) as error:
+            except (Unsure, Unprovable, Inexact, counter_examples.Outside) as error:
                 verdict = Verdict.on(claim, slab, "undecided", note=str(error))
         if verdict.status != "undecided":
             break

@@ -1,32 +1,41 @@
 """The range of a variable: its two ends, both sampled, and how points are spread between them."""
 
 import inspect
+import math
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar, Never, Self
 
 import numpy as np
 
 from ebmt.claims.witnesses import Witness
 from ebmt.fast.wide import Wide
 
-DEEPEST = "1e-100000"  # stands for the open end w → 0
-LARGEST = "1e100000"  # for n → ∞
-ALMOST_ONE = "0.999999999"  # and for an open end at 1
+
+class Cut(str):
+    """An open end, at ±∞ or at a weight of 0, given by the value at which sampling stops."""
+
+
+INF = math.inf
+DEEPEST = Cut("1e-100000")  # for w → 0
+LARGEST = Cut("1e100000")  # for n → ∞
+_FARTHEST = "1000"  # for x → ∞: past ζ(DEEPEST), which is near 680
+ALMOST_ONE = "0.999999999"  # a closed end that stands in for an open one at 1
 
 # The model under "m", then variables and witnesses by name.
 Scope = Mapping[str, Any]
 
 
 @cache
-def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:
+def parameters(function: Callable[..., Any]) -> tuple[str, ...]:
     return tuple(inspect.signature(function).parameters)
 
 
 def call(function: Callable[..., Any], scope: Scope) -> Any:
     """Call a function with the arguments that it names."""
-    return function(*(scope[name] for name in _parameters(function)))
+    return function(*(scope[name] for name in parameters(function)))
 
 
 @dataclass(frozen=True)
@@ -43,11 +52,18 @@ class Formula:
 End = float | str | Formula | Witness
 
 
+def scope_key(witness: Witness) -> str:
+    """Return a name for a witness that no variable can have."""
+    return f"the witness {witness.symbol}"
+
+
 def resolve(end: End, scope: Scope) -> Any:
     """Return an end as a number of the scope's model."""
     if isinstance(end, Formula):
         return call(end.function, scope)
-    return scope[end.symbol] if isinstance(end, Witness) else scope["m"].num(end)
+    if isinstance(end, Witness):
+        return scope[scope_key(end)]
+    return scope["m"].num(str(end) if isinstance(end, Cut) else end)
 
 
 def spell(end: End, witnesses: Mapping[str, str]) -> str:
@@ -60,10 +76,38 @@ def spell(end: End, witnesses: Mapping[str, str]) -> str:
 
 
 class Range:
-    """A closed interval. Subclasses give the scale on which points are evenly spread."""
+    """An interval. Subclasses give the scale on which points are evenly spread.
+
+    An end is closed, unless it is infinite or a `Cut`.
+    """
+
+    bounds: ClassVar[str] = "(-inf, inf)"  # where the scale is defined
+    _far: ClassVar[str] = _FARTHEST
 
     def __init__(self, low: End, high: End) -> None:
-        self.low, self.high = low, high
+        self.low: End = Cut(f"-{self._far}") if low in (-INF, "-inf") else low
+        self.high: End = Cut(self._far) if high in (INF, "inf") else high
+
+    @property
+    def open_low(self) -> bool:
+        return isinstance(self.low, Cut)
+
+    @property
+    def open_high(self) -> bool:
+        return isinstance(self.high, Cut)
+
+    def _nearer(self, cut: Wide, factor: float) -> Wide:
+        # Thresholds grow like √log, so this moves them by `factor`, as a mean is moved.
+        return Wide.exp(cut.log() * factor**2)
+
+    def with_cuts_moved(self, factor: float) -> Self:
+        """Return the range with its open ends sampled `factor` times as far."""
+        moved = copy(self)
+        moved.low, moved.high = (
+            Cut(self._nearer(Wide.of(end), factor)) if isinstance(end, Cut) else end
+            for end in (self.low, self.high)
+        )
+        return moved
 
     def _forward(self, value: Wide, scope: Scope) -> np.ndarray:
         raise NotImplementedError
@@ -71,20 +115,25 @@ class Range:
     def _back(self, position: np.ndarray, scope: Scope) -> Wide:
         raise NotImplementedError
 
-    def at(self, share: np.ndarray, scope: Scope) -> tuple[Wide, np.ndarray]:
-        """Return the points these shares of the way along, and where the range is not empty."""
+    def at(self, fraction: np.ndarray, scope: Scope) -> tuple[Wide, np.ndarray]:
+        """Return the points these fractions of the way along, and where the range is not empty."""
         low, high = Wide.of(resolve(self.low, scope)), Wide.of(resolve(self.high, scope))
         start, stop = self._forward(low, scope), self._forward(high, scope)
-        inner = self._back((1 - share) * start + share * stop, scope)
-        value = Wide.where(share <= 0, low, Wide.where(share >= 1, high, inner))
+        inner = self._back((1 - fraction) * start + fraction * stop, scope)
+        value = Wide.where(fraction <= 0, low, Wide.where(fraction >= 1, high, inner))
         return value, ~((high - low).mantissa < 0)
 
-    def contains(self, value: Wide, scope: Scope) -> bool:
-        low, high = resolve(self.low, scope), resolve(self.high, scope)
-        return bool((value - low).mantissa >= 0 and (high - value).mantissa >= 0)
-
     def describe(self, witnesses: Mapping[str, str]) -> str:
+        """Return the closed interval up to the cuts."""
         return f"[{spell(self.low, witnesses)}, {spell(self.high, witnesses)}]"
+
+    def describe_whole(self, witnesses: Mapping[str, str]) -> str:
+        """Return the interval that is meant, with its open ends."""
+        if not (self.open_low or self.open_high):
+            return self.describe(witnesses)
+        bottom = "(−∞" if isinstance(self, Span) else "(0"
+        low = bottom if self.open_low else f"[{spell(self.low, witnesses)}"
+        return f"{low}, " + ("∞)" if self.open_high else f"{spell(self.high, witnesses)}]")
 
 
 class Span(Range):
@@ -93,6 +142,9 @@ class Span(Range):
     def __init__(self, low: End, high: End, centre: End = 0) -> None:
         super().__init__(low, high)
         self.centre = centre
+
+    def _nearer(self, cut: Wide, factor: float) -> Wide:
+        return cut * factor
 
     def _forward(self, value: Wide, scope: Scope) -> np.ndarray:
         return np.arcsinh(np.asarray(value - resolve(self.centre, scope)))
@@ -104,6 +156,12 @@ class Span(Range):
 class Decades(Range):
     """Positive numbers, spread geometrically."""
 
+    bounds = "(0, inf)"
+
+    def _nearer(self, cut: Wide, factor: float) -> Wide:
+        is_a_size = not 0 < float(cut) < INF
+        return super()._nearer(cut, factor) if is_a_size else cut * factor ** np.sign(cut.log())
+
     def _forward(self, value: Wide, scope: Scope) -> np.ndarray:
         return value.log()
 
@@ -114,6 +172,9 @@ class Decades(Range):
 class Size(Range):
     """Numbers from 1 up, such as n, spread geometrically in log n. They need not be whole."""
 
+    bounds = "[1, inf)"
+    _far = LARGEST
+
     def _forward(self, value: Wide, scope: Scope) -> np.ndarray:
         return np.log1p(value.log())
 
@@ -122,10 +183,16 @@ class Size(Range):
 
 
 class Weight(Range):
-    """Numbers up to 1 that tend to 0, spread geometrically in log(1/w). The upper end is first."""
+    """The weights in (0, high], spread geometrically in log(1/w), or those in [low, high]."""
 
-    def __init__(self, high: End = 1, *, low: End = DEEPEST) -> None:
-        super().__init__(low, high)
+    bounds = "(0, 1]"
+
+    def __init__(self, high: End = 1, *second: Never, low: End = DEEPEST) -> None:
+        if second:
+            raise TypeError(
+                "Weight(high) means (0, high]; for two ends write Weight(high, low=...)"
+            )
+        super().__init__(DEEPEST if low in (0, "0") else low, high)
 
     def _forward(self, value: Wide, scope: Scope) -> np.ndarray:
         return np.log1p(-value.log())
@@ -136,6 +203,8 @@ class Weight(Range):
 
 class Level(Range):
     """Numbers strictly between 0 and 1, evenly spread in log odds."""
+
+    bounds = "(0, 1)"
 
     def __init__(self, low: End = "1e-9", high: End = ALMOST_ONE) -> None:
         super().__init__(low, high)
@@ -151,17 +220,16 @@ class Among(Range):
     """A few listed values, in increasing order."""
 
     def __init__(self, *values: float | str) -> None:
+        if not values:
+            raise ValueError("Among needs at least one value, as in Among(1, 2, 5)")
         super().__init__(values[0], values[-1])
         self.values = values
 
-    def at(self, share: np.ndarray, scope: Scope) -> tuple[Wide, np.ndarray]:
+    def at(self, fraction: np.ndarray, scope: Scope) -> tuple[Wide, np.ndarray]:
         listed = [Wide.of(value) for value in self.values]
-        index = np.minimum((share * len(listed)).astype(int), len(listed) - 1)
+        index = np.minimum((fraction * len(listed)).astype(int), len(listed) - 1)
         every = Wide([v.mantissa for v in listed], [v.exponent for v in listed])
-        return every[index], np.ones(share.shape, bool)
-
-    def contains(self, value: Wide, scope: Scope) -> bool:
-        return any((value - Wide.of(listed)).mantissa == 0 for listed in self.values)
+        return every[index], np.ones(fraction.shape, bool)
 
     def describe(self, witnesses: Mapping[str, str]) -> str:
         return "{" + ", ".join(spell(value, witnesses) for value in self.values) + "}"

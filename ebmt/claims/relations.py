@@ -9,8 +9,14 @@ from typing import Any, ClassVar
 RISK = 1e-4
 
 
+class _Unjudged:
+    def __bool__(self) -> bool:
+        # `Le(a, b) and Le(b, c)` would drop the first without a word.
+        raise ValueError("a relation is neither true nor false; declare one claim for each")
+
+
 @dataclass(frozen=True)
-class Le:
+class Le(_Unjudged):
     """left ≤ right.
 
     Parameters
@@ -18,7 +24,8 @@ class Le:
     left, right : number or Estimate
     gap : number, optional
         right − left in a form that does not cancel, for sides that agree to thousands of digits.
-        The engine judges its sign, and checks that it does equal the difference.
+        Its sign is judged once computer algebra has proved that it equals the difference.
+        Until then it is ignored.
     """
 
     left: Any
@@ -28,7 +35,7 @@ class Le:
 
 
 @dataclass(frozen=True)
-class Eq:
+class Eq(_Unjudged):
     """left = right, to the precision of the back end."""
 
     left: Any
@@ -37,7 +44,7 @@ class Eq:
 
 
 @dataclass(frozen=True)
-class Tends:
+class Tends(_Unjudged):
     """`value` tends to `limit` at a known rate: it is within ``constant * rate`` of it."""
 
     value: Any
@@ -51,7 +58,7 @@ class Tends:
 
 
 @dataclass(frozen=True)
-class Increasing:
+class Increasing(_Unjudged):
     """`value` increases with the variable named `along`."""
 
     value: Any
@@ -69,7 +76,7 @@ Relation = Le | Eq | Tends | Increasing
 
 @dataclass(frozen=True)
 class Estimate:
-    """A Monte Carlo estimate between confidence limits (see RISK). Claims use the limits."""
+    """A number between limits, from a simulation (see RISK) or a quadrature. Claims use those."""
 
     value: float
     low: float
@@ -81,6 +88,13 @@ class Estimate:
         if isinstance(value, Estimate):
             return value
         return Estimate(float(value), float(value), float(value))
+
+    @staticmethod
+    def within(value: float, error: float) -> Estimate:
+        """A computed number, with its error estimate."""
+        if not error >= 0:
+            raise ValueError(f"error must be at least 0; got {error!r}")
+        return Estimate(float(value), float(value - error), float(value + error))
 
     @staticmethod
     def proportion(count: int, trials: int) -> Estimate:

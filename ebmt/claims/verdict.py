@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ebmt.claims.declare import Claim, Evidence, Status
+from ebmt.claims.declare import AnyClaim, Evidence, Status
 from ebmt.fast.wide import Wide
 from ebmt.slabs import Slab
 
@@ -16,6 +16,10 @@ class Verdict:
 
     Attributes
     ----------
+    evidence : {"sampled", "simulated", "computed", "certified", "proved"}
+        How the status was reached.
+    domain : str
+        What that evidence covers.
     margin : float
         The least (right − left)/max(``|left|``, ``|right|``) seen; a positive one below the range
         of float64 is given as 5e-324. For an identity, minus the largest relative difference.
@@ -39,15 +43,19 @@ class Verdict:
     note: str = ""
 
     @staticmethod
-    def on(claim: Claim, slab: Slab, status: Status, **fields: Any) -> "Verdict":
+    def on(claim: AnyClaim, slab: Slab, status: Status, **fields: Any) -> "Verdict":
         """Fill in what the declaration already says."""
-        declared: dict[str, Any] = {"evidence": claim.evidence, "domain": claim.domain(slab)}
+        declared: dict[str, Any] = {"evidence": claim.evidence, "domain": claim.examined(slab)}
         declared["witnesses"] = claim.witness_values(slab)
         return Verdict(claim.name, str(slab), claim.expected, status, **(declared | fields))
 
     @property
     def as_expected(self) -> bool:
         return self.status == self.expected
+
+    def noting(self, note: str) -> "Verdict":
+        """Return the verdict with a further remark."""
+        return replace(self, note="; ".join(filter(None, [self.note, note])))
 
 
 def storable(point: Mapping[str, Wide]) -> dict[str, float | str]:

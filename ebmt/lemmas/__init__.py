@@ -3,10 +3,12 @@
 import difflib
 import pkgutil
 import re
+from collections import Counter
 from functools import cache
 from importlib import import_module
 
 from ebmt.claims import Result
+from ebmt.slabs import Slab
 
 _SERIES = ("S-", "P", "T", "H", "R", "A")
 
@@ -22,7 +24,14 @@ def results() -> dict[str, Result]:
     """Return every declared result by its id, in the paper's order."""
     modules = [import_module(m.name) for m in pkgutil.walk_packages(__path__, f"{__name__}.")]
     found = {v for module in modules for v in vars(module).values() if isinstance(v, Result)}
+    if repeated := [name for name, count in Counter(r.id for r in found).items() if count > 1]:
+        raise ValueError(f"two results have the ID {repeated[0]}")
     return {result.id: result for result in sorted(found, key=_place)}
+
+
+def about(slab: Slab | None) -> list[Result]:
+    """Return the results that can be checked under a slab; for None, all of them."""
+    return [result for result in results().values() if slab is None or result.is_about(slab)]
 
 
 def _bare(text: str) -> str:

@@ -11,18 +11,23 @@ from typing import Any
 import numpy as np
 
 from ebmt import lemmas
-from ebmt.claims import Result, Verdict
+from ebmt.arguments import choice
+from ebmt.claims import Claim, Result, Verdict, counter_examples
+from ebmt.claims.engine import BACKENDS, PROOFS, asks_for_proof
 from ebmt.claims.sampler import sides
 from ebmt.claims.search import Best
 from ebmt.claims.witnesses import Onset
 from ebmt.fast.model import FastModel
 from ebmt.fast.wide import Wide
-from ebmt.report.runs import BACKENDS, SEARCH, has_certificate, jobs, run
+from ebmt.report.runs import SEARCH, jobs, run
 from ebmt.report.tables import Cell, Table, margin_text, number, point_text
-from ebmt.slabs import PAPER_SLABS, Slab
+from ebmt.slabs import PAPER_SLABS, Slab, require_slab
 
 _HEADER = ("Verdict", "Evidence", "Least margin")
 _FOLD_PAST = 10  # rows
+_UNITS = {"sampled": "point", "simulated": "case", "computed": "case"} | dict.fromkeys(
+    PROOFS, "piece"
+)
 
 
 def _merged(verdicts: Sequence[Verdict]) -> list[Verdict]:
@@ -44,11 +49,11 @@ def _status(verdict: Verdict) -> str:
 
 def _evidence(verdict: Verdict) -> str:
     """Never say "certified" beside a range on which the claim was not proved."""
-    if verdict.evidence != "certified" or verdict.status == "holds":
+    if verdict.evidence not in PROOFS or verdict.status == "holds":
         return verdict.evidence
     if verdict.status == "undecided":
-        return "not certified"
-    return "certified" if verdict.kind == "counter-example" else "certified false somewhere"
+        return f"not {verdict.evidence}"
+    return verdict.evidence + (" false somewhere" if verdict.kind != counter_examples.KIND else "")
 
 
 def _where(verdict: Verdict) -> str:
@@ -56,8 +61,7 @@ def _where(verdict: Verdict) -> str:
 
 
 def _row(v: Verdict) -> list[Cell]:
-    unit = {"sampled": "point", "simulated": "case", "certified": "piece"}[v.evidence]
-    count = f"{v.points:,} {unit}{'s' * (v.points != 1)}"
+    count = f"{v.points:,} {_UNITS[v.evidence]}{'s' * (v.points != 1)}" if v.points else ""
     return [
         Cell(_status(v), v.slab, tone=v.status),
         Cell(f"{_evidence(v)}: {_where(v)}", "; ".join(filter(None, [count, v.note]))),
@@ -75,7 +79,11 @@ def _best_text(best: Best) -> str:
             else f"{number(best.best)} (limit)"
         )
     value = Decimal(best.best)  # the search gives three digits, and of a deep onset fewer
-    return number(f"{value:.{3 if abs(value.adjusted()) < 30 else 1}g}")
+    text = number(f"{value:.{3 if abs(value.adjusted()) < 30 else 1}g}")
+    if best.growing:
+        way = "growing" if best.witness.bolder < 0 else "falling"
+        return f"{text} and still {way} at the cut, so none may exist"
+    return text
 
 
 def constants_table(found: Sequence[Best]) -> Table:
@@ -84,7 +92,9 @@ def constants_table(found: Sequence[Best]) -> Table:
     for best in found:
         cell = Cell(_best_text(best), f"committed {number(best.committed)}")
         entries.setdefault((best.claim, best.witness.symbol), {})[best.slab] = cell
-    slabs = list(dict.fromkeys([*map(str, PAPER_SLABS), *(best.slab for best in found)]))
+    seen = dict.fromkeys(best.slab for best in found)
+    slabs = [str(slab) for slab in PAPER_SLABS if str(slab) in seen or not seen]
+    slabs += [name for name in seen if name not in slabs]
     rows = [
         [Cell(symbol, claim), *(cells.get(slab, "–") for slab in slabs)]
         for (claim, symbol), cells in entries.items()
@@ -94,10 +104,14 @@ def constants_table(found: Sequence[Best]) -> Table:
 
 @dataclass(frozen=True)
 class Report:
-    """A result and the verdicts on its claims. It shows as a table."""
+    """A result and the verdicts on its claims. It shows as a table, and is true if it is `ok`."""
 
     result: Result
     verdicts: list[Verdict]
+    slab: Slab | None = None  # the one that was asked for
+
+    def __bool__(self) -> bool:
+        return self.ok
 
     @property
     def ok(self) -> bool:
@@ -113,18 +127,22 @@ class Report:
 
     def constants(self) -> Table:
         """Search for the best value of each witness, and show it beside the committed one."""
-        return constants_table(best_constants([self.result])[0])
+        return constants_table(best_constants([self.result], slab=self.slab)[0])
 
     @np.errstate(all="ignore")
     def sides(self, name: str, slab: Slab, **values: Any) -> tuple[Wide, Wide]:
         """Return the two sides of the one claim whose name contains `name`, for a figure."""
-        matches = [claim for claim in self.result.claims if name in claim.name]
+        matches = [c for c in self.result.claims if isinstance(c, Claim) and name in c.name]
         matches = [claim for claim in matches if claim.name == name] or matches
         if len(matches) != 1:
             names = [claim.name for claim in self.result.claims]
             raise ValueError(f"{name!r} must pick out one of the claims {names}")
-        scope = matches[0].scope(FastModel(slab)) | {k: Wide.of(v) for k, v in values.items()}
-        both = sides(matches[0], scope)
+        claim = matches[0]
+        for verdict in self.verdicts:
+            if (verdict.name, verdict.slab) == (claim.name, str(slab)):
+                claim = replace(claim, overrides=verdict.witnesses)
+        scope = claim.scope(FastModel(slab)) | {k: Wide.of(v) for k, v in values.items()}
+        both = sides(claim, scope)
         return Wide.of(both.left), Wide.of(both.right)
 
     def __repr__(self) -> str:
@@ -158,23 +176,40 @@ class Report:
         return f'<div class="ebmt-claims tex2jax_ignore">{html}</div>'
 
 
-def _results(chosen: Sequence[Result | str]) -> list[Result]:
+def _results(chosen: Sequence[Result | str], slab: Slab | None = None) -> list[Result]:
+    """Return the chosen results, or else all of the paper's that are about the slab."""
+    if isinstance(chosen, Result | str):
+        chosen = [chosen]
+    for one in chosen:
+        if not isinstance(one, Result | str):
+            raise ValueError(f'expected a Result, or an ID such as "S-11"; got {one!r}')
     found = [lemmas.find(one) if isinstance(one, str) else one for one in chosen]
-    return found or list(lemmas.results().values())
+    if slab is not None:
+        require_slab(slab)
+    for result in found:
+        if slab is not None and result.claims and not result.is_about(slab):
+            own = " and ".join(dict.fromkeys(str(s) for c in result.claims for s in c.slabs))
+            raise ValueError(
+                f"{result.id} is declared or simulated for {own} alone, not for {slab}"
+            )
+    return found or lemmas.about(slab)
 
 
 def check_all(
-    chosen: Sequence[Result | str] = (), backend: str = "fast", workers: int = 1
+    chosen: Sequence[Result | str] = (),
+    backend: str = "fast",
+    workers: int = 1,
+    *,
+    slab: Slab | None = None,
 ) -> list[Report]:
-    """Check several results, or all of the paper's, in this many processes."""
-    if backend not in BACKENDS:
-        raise ValueError(f"backend must be one of {', '.join(BACKENDS)}; got {backend!r}")
-    results = _results(chosen)
-    outcomes = run([jobs(result, backend) for result in results], workers)
-    return [Report(*pair) for pair in zip(results, outcomes, strict=True)]
+    """Check several results, or all of the paper's, in this many processes. See `check`."""
+    choice("backend", backend, BACKENDS)
+    results = _results(chosen, slab)
+    outcomes = run([jobs(result, backend, slab) for result in results], workers)
+    return [Report(*pair, slab) for pair in zip(results, outcomes, strict=True)]
 
 
-def check(result: Result | str, backend: str = "fast") -> Report:
+def check(result: Result | str, backend: str = "fast", *, slab: Slab | None = None) -> Report:
     """Check one result.
 
     Parameters
@@ -182,31 +217,42 @@ def check(result: Result | str, backend: str = "fast") -> Report:
     result : str or Result
         An ID of the paper, such as "S-11", or a declaration of your own.
     backend : {"fast", "reference", "certified"}
-        "certified" proves each claim on its `certify` box. Without one, a claim of your own is
-        attempted on its whole domain, and a claim of the paper is sampled or simulated as usual.
+        "certified" gives the strongest evidence that it can reach: a proof to the limit, or one on
+        a box. A claim of the paper that has neither is sampled, computed or simulated as usual.
+    slab : optional
+        Judge under this slab alone. Constants and onsets that are not declared for it are searched
+        for, and then judged on fresh points. Simulations, and claims about another slab's own
+        formulas, are left out.
 
     Returns
     -------
     Report
+        It is true if every claim ended as expected, so ``assert check(mine)`` is a test.
     """
-    return check_all([result], backend)[0]
+    return check_all([result], backend, slab=slab)[0]
 
 
 def verify(result: Result | str) -> Report:
     """Gather all the evidence on a result, and raise unless every claim ends as expected.
 
-    A claim's certificates, if it has any, follow its sampled verdicts.
+    A claim's proofs, if it has any, follow its sampled verdicts.
     The book's pages call this, so a claim that stops holding stops the build.
     """
     (found,) = _results([result])
-    proofs = [j for j in jobs(found, "certified") if has_certificate(found, found.claims[j.claim])]
-    report = Report(found, run([sorted(jobs(found, "fast") + proofs, key=lambda j: j.claim)])[0])
-    if not report.ok:
+    first = jobs(found, "fast")
+    second = [j for j in jobs(found, "certified") if asks_for_proof(found.claims[j.claim])]
+    sampled, strongest = run([first, second])
+    proofs = [v for v in strongest if v.evidence in PROOFS or not v.as_expected]
+    order = [claim.name for claim in found.claims]
+    report = Report(found, sorted(sampled + proofs, key=lambda v: order.index(v.name)))
+    if not report:
         raise AssertionError(f"a claim did not end as expected\n{report!r}")
     return report
 
 
-def best_constants(chosen: Sequence[Result | str] = (), workers: int = 1) -> list[list[Best]]:
+def best_constants(
+    chosen: Sequence[Result | str] = (), workers: int = 1, *, slab: Slab | None = None
+) -> list[list[Best]]:
     """Search for the best value of every witness, and return a list per result."""
-    outcomes = run([jobs(result, SEARCH) for result in _results(chosen)], workers)
+    outcomes = run([jobs(result, SEARCH, slab) for result in _results(chosen, slab)], workers)
     return [[best for found in group for best in found] for group in outcomes]

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ebmt.claims import Claim, FromN, Onset, Result, Verdict, Weight
+from ebmt.claims.declare import AnyClaim
+from ebmt.claims.engine import PROOFS
 from ebmt.claims.ranges import resolve
 from ebmt.claims.sampler import grid
 from ebmt.claims.search import Best, with_witness
@@ -16,8 +18,10 @@ from ebmt.slabs import Slab
 
 # From strongest to weakest, with the colour of each on the map.
 GRADES = {
-    "certified": "#8fd3b6",
-    "partly certified": "#d3eee0",
+    "proved": "#5fbf9a",
+    "certified": "#a5dcc4",
+    "partly certified": "#dcf1e7",
+    "computed": "#e3d7f4",
     "sampled": "#cfe6f7",
     "simulated": "#fbe3b0",
 }
@@ -32,13 +36,13 @@ class Standing:
 
     @property
     def grade(self) -> str:
-        """A key of GRADES. Counter-examples do not count, nor identities, which no ball proves."""
-        true = [v for v in self.verdicts if v.expected == "holds"]
-        kinds = {v.evidence for v in true}
-        if "certified" in kinds:
-            rest = [v for v in true if v.evidence != "certified" and v.kind != "identity"]
-            return "partly certified" if rest else "certified"
-        return "simulated" if "simulated" in kinds else "sampled"
+        """A key of GRADES, from the claims that hold: a counter-example proves nothing true."""
+        kinds = {v.evidence for v in self.verdicts if v.expected == "holds"}
+        if kinds <= set(PROOFS):
+            return "proved" if kinds == {"proved"} else "certified"
+        if kinds & set(PROOFS):
+            return "partly certified"
+        return next(kind for kind in ("simulated", "computed", "sampled") if kind in kinds)
 
     def count(self, evidence: str) -> int:
         return sum(verdict.evidence == evidence for verdict in self.verdicts)
@@ -58,24 +62,26 @@ def link(result: Result) -> str:
 
 
 @np.errstate(all="ignore")
-def starts_at(claim: Claim, slab: Slab, found: Sequence[Best]) -> tuple[float, float] | None:
+def starts_at(claim: AnyClaim, slab: Slab, found: Sequence[Best]) -> tuple[float, float] | None:
     """Return log₁₀ of the n from which a claim applies, for its easiest and hardest parameters.
 
     That is its N₀, or 1/ω₀, since ŵ is at least 1/n. The onsets are the best that were `found`.
     The answer is None for a claim with neither a weight nor an n.
     """
+    if not isinstance(claim, Claim) or claim.step:
+        return None
     for best in found:
         mine = (best.claim, best.slab) == (claim.name, str(slab))
         if mine and isinstance(best.witness, Onset | FromN):
             claim = with_witness(claim, best.witness, best.best)
-    scope, shares = claim.scope(FastModel(slab)), grid(claim, 200)
-    for (name, range_), share in zip(claim.variables.items(), shares.T, strict=True):
+    scope, fractions = claim.scope(FastModel(slab)), grid(claim, 200)
+    for (name, range_), fraction in zip(claim.variables.items(), fractions.T, strict=True):
         if name == "n":
             sizes = Wide.of(resolve(range_.low, scope)).log()
         elif name in ("w", "u") and isinstance(range_, Weight):
             sizes = -Wide.of(resolve(range_.high, scope)).log()
         else:
-            scope[name] = range_.at(share, scope)[0]
+            scope[name] = range_.at(fraction, scope)[0]
             continue
         return float(sizes.min() / np.log(10)), float(sizes.max() / np.log(10))
     return None

@@ -4,21 +4,25 @@ import hashlib
 import multiprocessing
 import os
 import pickle
-from collections.abc import Sequence
+import signal
+import sys
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from pathlib import Path
+from threading import Thread
 from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
 from ebmt import lemmas
-from ebmt.claims import Claim, Result
-from ebmt.claims.judge import judge, models
-from ebmt.claims.search import search
-from ebmt.slabs import Slab
+from ebmt.arguments import whole
+from ebmt.claims import Result, engine, progress
+from ebmt.slabs import PAPER_SLABS, Slab
 
-BACKENDS = ("fast", "reference", "certified")
 SEARCH = "search"
+_BUILD_CACHE = "EBMT_BUILD_CACHE"  # the book's build names a folder for one state of the source
+_DELAY = 1.0  # seconds before a progress bar appears
 
 
 class Job(NamedTuple):
@@ -28,26 +32,26 @@ class Job(NamedTuple):
     claim: int
     slab: Slab
     task: str
+    carry: bool = False  # the slab was asked for, so witnesses that it lacks are searched for
+
+    @property
+    def travels(self) -> bool:
+        """Whether another process could repeat it: a function of one's own is known only here."""
+        return isinstance(self.result, str) and type(self.slab) in map(type, PAPER_SLABS)
 
 
 def _compute(job: Job) -> Any:
     result = lemmas.find(job.result) if isinstance(job.result, str) else job.result
     claim = result.claims[job.claim]
     if job.task == SEARCH:
-        witnesses = claim.witnesses if claim.expected == "holds" else []
-        return [search(claim, job.slab, witness) for witness in witnesses]
-    if job.task == "certified":
-        from ebmt.claims.prover import prove  # loads flint
-
-        return prove(claim, job.slab)
-    return judge(claim, models(job.slab), job.task)
+        return engine.best_witnesses(claim, job.slab, job.carry)
+    return (engine.verdict_under if job.carry else engine.verdict)(claim, job.slab, job.task)
 
 
 def _run(job: Job) -> Any:
-    # The book names a folder that belongs to one state of the source, so that its overview
-    # pages do not repeat the work of the others.
-    folder = os.environ.get("EBMT_BUILD_CACHE")
-    if not folder or not isinstance(job.result, str):
+    # The book's overview pages do not repeat the work of the others.
+    folder = os.environ.get(_BUILD_CACHE)
+    if not folder or not job.travels:
         return _compute(job)
     path = Path(folder, hashlib.sha256(repr(job).encode()).hexdigest())
     if not path.exists():
@@ -57,39 +61,65 @@ def _run(job: Job) -> Any:
     return pickle.loads(path.read_bytes())
 
 
-def _is_the_papers(result: Result) -> bool:
-    return lemmas.results().get(result.id) is result
+def jobs(result: Result, task: str, slab: Slab | None = None) -> list[Job]:
+    """List a result's jobs: under each claim's own slabs, or under this one if it is about it."""
+    handle = result.id if result.page and lemmas.results().get(result.id) is result else result
+    claims = list(enumerate(result.claims))
+    if slab is None:
+        return [Job(handle, i, own, task) for i, claim in claims for own in claim.slabs]
+    return [Job(handle, i, slab, task, True) for i, claim in claims if claim.is_about(slab)]
 
 
-def has_certificate(result: Result, claim: Claim) -> bool:
-    """Whether a claim has a box to prove, or is one of the paper's and fails at a stated point."""
-    refuted = claim.counter_example is not None and not claim.settings
-    return claim.certify is not None or (refuted and _is_the_papers(result))
+def _start_worker() -> None:
+    """Leave Ctrl-C to the parent, and end when it does, however it ends."""
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=follow_parent, daemon=True).start()
 
 
-def jobs(result: Result, task: str) -> list[Job]:
-    """List a result's jobs. A claim that is not for the prover keeps its usual evidence."""
-    handle = result.id if _is_the_papers(result) else result
+def _in_processes(flat: Sequence[Job], workers: int) -> Iterator[Any]:
+    others = set(multiprocessing.active_children())
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(workers, context, _start_worker) as pool:
+        try:
+            for future in [pool.submit(_run, job) for job in flat]:
+                yield future.result()
+        except BaseException:
+            # The pool would wait for the claims in hand, and one can take minutes.
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()
+            raise
 
-    def task_for(claim: Claim) -> str:
-        attempted = has_certificate(result, claim) or not (claim.settings or _is_the_papers(result))
-        return "fast" if task == "certified" and not attempted else task
 
-    claims = enumerate(result.claims)
-    return [Job(handle, i, slab, task_for(claim)) for i, claim in claims for slab in claim.slabs]
+def _is_watched() -> bool:
+    """Whether someone is there to see a progress bar."""
+    if _BUILD_CACHE in os.environ or sys.stderr is None:
+        return False
+    return "ipykernel" in sys.modules or sys.stderr.isatty()
 
 
 def run(groups: Sequence[Sequence[Job]], workers: int = 1) -> list[list[Any]]:
     """Run the jobs, and return their outcomes in the same groups."""
     flat = [job for group in groups for job in group]
-    # disable=None shows the bar only on a terminal.
-    bar: dict[str, Any] = {"total": len(flat), "unit": "claim", "leave": False, "disable": None}
-    if workers > 1 and all(isinstance(job.result, str) for job in flat):
-        pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
-        try:
-            outcomes = iter(list(tqdm(pool.map(_run, flat), **bar)))
-        finally:
-            pool.shutdown(cancel_futures=True)
-    else:
-        outcomes = iter([_run(job) for job in tqdm(flat, **bar)])
-    return [[next(outcomes) for _ in group] for group in groups]
+    workers = min(int(whole("workers", workers, "[1, inf)")), len(flat))
+    apart = workers > 1 and all(job.travels for job in flat)
+    options: dict[str, Any] = {"leave": False, "delay": _DELAY, "miniters": 0}
+    outcomes = []
+    with tqdm(total=len(flat), unit="claim", disable=not _is_watched(), **options) as bar:
+
+        def show(text: str, done: int = 0) -> None:
+            bar.set_postfix_str(text, refresh=False)
+            bar.update(done)
+
+        coming: Any = _in_processes(flat, workers) if apart else (_run(job) for job in flat)
+        with progress.told_to(show), closing(coming):
+            for outcome in coming:
+                outcomes.append(outcome)
+                show("", 1)
+    each = iter(outcomes)
+    return [[next(each) for _ in group] for group in groups]

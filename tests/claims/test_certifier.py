@@ -22,7 +22,7 @@ from ebmt.claims import (
     Upper,
     Weight,
 )
-from ebmt.claims.prover import ON_TRUST, prove
+from ebmt.claims.prover import prove
 from ebmt.claims.sampler import evaluate, grid
 from ebmt.fast.model import FastModel
 from ebmt.report import check, verify
@@ -111,9 +111,9 @@ def test_the_same_claim_holds_with_budget_enough():
         (lambda m, x: Increasing(m.g(x), "x"), {"x": Span(-1, 1)}, "fails"),
         (lambda m, x: Increasing(x, "x"), {"x": Among(1, 2)}, "undecided"),
         (lambda m, x: Le(x, 3, gap=3 - x), {"x": Span(0, 4)}, "fails"),
-        (lambda m, x: Le(x, 3, gap=x + 2), {"x": Span(0, 4)}, "undecided"),
+        (lambda m, x: Le(x, 3, gap=x + 2), {"x": Span(0, 4)}, "fails"),
         (lambda m, x: Le(0.1 * x, 1), {"x": Span(0, 1)}, "undecided"),
-        (lambda m, x: Le(x, 2), {"x": Span(0, "inf")}, "undecided"),
+        (lambda m, x: Le(x, 2), {"x": Span(0, "inf")}, "fails"),
         (lambda m, x: Le(x, m.num("nan")), {"x": Span(0, 1)}, "undecided"),
         (lambda m, x: Le(m.zeta(m.minimum(x, 1)), 4), {"x": Span(0.5, 3)}, "holds"),
     ],
@@ -165,20 +165,11 @@ def test_a_monotonicity_is_refuted_only_further_along_its_domain(later, status):
     assert found.status == status
 
 
-def test_a_verdict_that_trusts_a_gap_says_so():
+def test_a_gap_that_is_not_proved_is_ignored():
     def wrong_on_a_window(m, x):
         return Le(x + 5 * m.exp(-(((x - m.num("0.7")) * 10**9) ** 2)), 3, gap=3 - x)
 
-    def wrong_by_little(m, x):
-        return Le(x, x + m.num("1e-300"), gap=-m.num("1e-300"))
-
-    assert ON_TRUST in verdict(wrong_on_a_window, x=Span(0, 2)).note
-    assert ON_TRUST in verdict(wrong_by_little, x=Span(1, 2)).note
-    assert ON_TRUST in verdict(wrong_by_little, x=Span(1, 2), counter_example={"x": 1}).note
-    plain = verdict(lambda x: Le(x, 3, gap=3 - x), x=Span(0, 4))
-    assert plain.status == "fails"
-    assert ON_TRUST not in plain.note
-    assert verdict(lambda x: Le(x, 3), x=Span(0, 2)).note == ""
+    assert verdict(wrong_on_a_window, x=Span(0, 2)).status == "fails"
 
 
 @pytest.mark.parametrize("earlier", [Span(0, 1), Upper("C", "1")])
@@ -225,9 +216,9 @@ def test_a_bad_box_is_refused(box):
 
 def test_each_verdict_says_what_its_evidence_is():
     evidence = {v.kind: v.evidence for v in check("S-11", "certified").verdicts}
-    assert evidence == {"inequality": "certified", "identity": "sampled"}
+    assert evidence == {"inequality": "certified", "identity": "proved"}
     rows = [(v.evidence, v.domain) for v in verify("S-11").verdicts if v.name == "χ(w) ≤ ξ(w)"]
-    sampled = ("sampled", "w in [1e-100000, 0.999999999]")
+    sampled = ("sampled", "w in (0, 0.999999999] cut at 1e-100000")
     assert rows == [sampled] * 2 + [("certified", "w in [1e-300, 0.999999999]")] * 2
 
 
@@ -241,7 +232,7 @@ def test_a_claim_of_ones_own_is_attempted_on_its_whole_domain():
 def test_a_report_says_certified_only_of_what_was_proved():
     mine = Result("mine", "Not proved")
     mine.claim("false", x=Span(0, 4))(lambda x: Le(x, 2))
-    mine.claim("touching", x=Span(0, 7))(lambda x: Le(2 * x, x * x / 3 + 3))
+    mine.claim("touching", x=Span(0, 7))(lambda m, x: Le(m.log(x / 3 + 2**-9), x / 3 + 2**-9 - 1))
     text = repr(check(mine, "certified"))
     assert "certified false somewhere on x in [0, 4]" in text
     assert "not certified on x in [0, 7]" in text
@@ -249,5 +240,5 @@ def test_a_report_says_certified_only_of_what_was_proved():
 
 
 def test_flint_is_loaded_only_for_a_certificate():
-    code = "import sys, ebmt.report as r; r.check('S-11'); sys.exit('flint' in sys.modules)"
+    code = "import sys, ebmt.report as r; r.check('S-13'); sys.exit('flint' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], timeout=300).returncode == 0

@@ -66,7 +66,7 @@ def test_equal_sides_are_undecided_unless_the_claim_explains_them():
 
 
 def test_a_claim_that_judges_nothing_fails():
-    assert verdict(lambda x: Le(x, x), x=Span(0, 1), ties="always").status == "fails"
+    assert verdict(lambda x: Le(x, x), x=Span(0, 1), ties="always").status == "undecided"
     assert verdict(lambda x: Le(x, 9), x=Span(1, 0)).status == "fails"
     nowhere = Formula("x < 0", lambda x: -1 - x)
     assert verdict(lambda x: Le(x, 9), x=Span(0, 1), given=nowhere).status == "fails"

@@ -2,20 +2,19 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from ebmt import lemmas
-from ebmt.claims import Among, Eq, Weight, boxes
+from ebmt.claims import Among, Claim, Eq, Weight, boxes
 from ebmt.claims.bisection import Bisection
+from ebmt.claims.engine import has_certificate
 from ebmt.claims.judge import models
-from ebmt.claims.prover import ON_TRUST, prove
+from ebmt.claims.prover import prove
 from ebmt.claims.ranges import resolve
 from ebmt.claims.sampler import evaluate, grid
 from ebmt.fast.wide import Wide
-from ebmt.report.runs import has_certificate
 from ebmt.slabs import PAPER_SLABS
 from tests.lemmas.test_nearby_false import falsified
 
@@ -24,21 +23,17 @@ CERTIFIED = [
     for result in lemmas.results().values()
     for claim in result.claims
     for slab in claim.slabs
-    if has_certificate(result, claim)
+    if has_certificate(claim)
 ]
 BOXED = [p for p in CERTIFIED if p.values[1].expected == "holds"]
 CENTRAL = {f"S-{n}" for n in (*range(10, 17), 20, 23, 24, 25, 26, 27, 28, 29, 37, 38, 40, 41, 43)}
 STRICT = [p for p in BOXED if re.search("[<>]|positive", p.values[1].name)]
-PAGE = Path(__file__).parents[2] / "book/start/certificates.md"
 
 
 @pytest.mark.parametrize(("result", "claim", "slab"), CERTIFIED)
 def test_certificate(result, claim, slab):
     found = prove(claim, slab)
     assert found.as_expected, found
-    if ON_TRUST in found.note:
-        identities = PAGE.read_text(encoding="utf-8").split("(stated-gaps)=")[1]
-        assert f"]({result.id})\n: " in identities, "the book must prove the gap's identity"
 
 
 @pytest.mark.parametrize(("result", "claim", "slab"), STRICT)
@@ -89,10 +84,10 @@ def is_complete(result):
 
     def is_identity(claim):
         model = models(claim.slabs[0]).fast
-        return not claim.settings and evaluate(claim, model, grid(claim, 1)).kind == Eq.kind
+        return isinstance(claim, Claim) and evaluate(claim, model, grid(claim, 1)).kind == Eq.kind
 
-    slabs = {slab for c in result.claims if c.certify is not None for slab in c.slabs}
-    others = (claim for claim in result.claims if not has_certificate(result, claim))
+    slabs = {slab for c in result.claims if has_certificate(c) for slab in c.slabs}
+    others = (claim for claim in result.claims if not has_certificate(claim))
     return slabs == set(PAPER_SLABS) and all(map(is_identity, others))
 
 

@@ -5,6 +5,7 @@ from copy import copy
 import pytest
 
 from ebmt import lemmas
+from ebmt.claims import Claim
 from ebmt.claims.judge import Models, judge, models
 from ebmt.slabs import CAUCHY, PAPER_SLABS
 
@@ -28,7 +29,7 @@ def test_some_claim_fails(name, slab, factor):
         claim
         for result in lemmas.results().values()
         for claim in result.claims
-        if claim.expected == "holds" and slab in claim.slabs and not claim.settings
+        if claim.expected == "holds" and slab in claim.slabs and isinstance(claim, Claim)
         if name in claim.function.__code__.co_names
     ]
     assert any(judge(claim, wrong).status == "fails" for claim in claims)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from ebmt import lemmas
-from ebmt.claims import Eq, Increasing, Le, Tends
+from ebmt.claims import CaseClaim, Eq, Increasing, Le, Tends
 from ebmt.claims.cases import judge_cases
 from ebmt.claims.judge import models
 from ebmt.claims.sampler import sample
@@ -16,6 +16,7 @@ CLAIMS = [
     for result in lemmas.results().values()
     for claim in result.claims
     for slab in claim.slabs
+    if isinstance(claim, CaseClaim) or not claim.step
 ]
 TRUE = [pytest.param(c, slab, id=name) for name, c, slab in CLAIMS if c.expected == "holds"]
 FALSE = [pytest.param(c, slab, id=name) for name, c, slab in CLAIMS if c.expected == "fails"]
@@ -27,7 +28,7 @@ WITNESSES = [
 
 
 def rejected(claim, slab):
-    if claim.settings:
+    if isinstance(claim, CaseClaim):
         return judge_cases(claim, slab).status != "holds"
     return sample(claim, models(slab).fast).refuted
 
