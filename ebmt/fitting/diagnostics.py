@@ -1,4 +1,4 @@
-"""Warnings about data that do not look like z-scores, from the counts that a fit has anyway.
+"""Warnings about z-scores whose null is not N(0, 1), from the counts that a fit has anyway.
 
 A warning needs a departure that is large, and that chance would give to sound data about once in
 a thousand times. So small samples rarely raise one by accident, and large samples do not raise
@@ -9,11 +9,23 @@ import math
 
 import numpy as np
 
+from ebmt.fitting.mistakes import RARE, has_one_sign, smallest
+from ebmt.fitting.null import Null, estimate_null, sample
 from ebmt.fitting.scan import Scan
 
 DENSE = 0.4  # at this ŵ the FDR of EBayesq is a quarter above its level, and climbing fast
 
-_RARE = math.log(1000)
+# Of the values with |z| < 2, the part with |z| < 0.674. Strong signals leave it as it is.
+_PEAK = 0.524  # under N(0, 1)
+_FLAT, _POINTED = 0.49, 0.575  # under a spread of 1.12, and of 0.87
+_WIDE, _NARROW = 1.17, 0.87  # the spreads that then raise a warning
+
+# No value that was rounded to 0.1 or 0.5 changes its bin by that.
+_EDGES = (0, 0.25, 0.75, 1.25, 1.75)
+_HALF_NORMAL = np.diff([math.erf(edge / math.sqrt(2)) for edge in _EDGES])
+_RARE_CHI_SQUARE = 16.3  # with 3 degrees of freedom, once in 1000
+
+_RESCALE = 'pass null="empirical" to use the estimated null'
 
 
 class EbmtWarning(UserWarning):
@@ -21,7 +33,7 @@ class EbmtWarning(UserWarning):
 
 
 class DataWarning(EbmtWarning):
-    """The values passed to :func:`fit` do not look like z-scores with a N(0, 1) null."""
+    """The values that were passed do not look like what the fit takes them for."""
 
 
 class DenseWarning(EbmtWarning):
@@ -33,44 +45,54 @@ def _exceeds(k: int, n: int, plain: float, sound: float) -> bool:
     if k <= plain * n or k <= sound * n:
         return False
     rest = (n - k) * math.log((n - k) / n / (1 - sound)) if k < n else 0.0
-    return k * math.log(k / n / sound) + rest > _RARE
-
-
-def _smallest(values: np.ndarray) -> float:
-    """Return the smallest absolute value that is not 0."""
-    above = np.min(values, where=values > 0, initial=math.inf)
-    return float(min(above, -np.max(values, where=values < 0, initial=-math.inf)))
-
-
-def _p_values(data: Scan) -> str | None:
-    if data.central_negative or data.central < data.n or data.n < 7 or data.zeros == data.n:
-        return None
-    if np.nanmax(data.z) > 1:
-        return None
-    # Without their signs, 70% of sound values lie in [0, 1]. So a short list needs a tiny one too.
-    if data.n * math.log(0.7) + math.log(min(1.2 * data.n * _smallest(data.z), 1)) > -_RARE:
-        return None
-    return (
-        "every value lies in [0, 1], so these look like p-values, not z-scores. Convert two-sided "
-        "p-values with z = scipy.stats.norm.isf(p / 2)."
-    )
+    return k * math.log(k / n / sound) + rest > RARE
 
 
 @np.errstate(all="ignore")
-def _step(z: np.ndarray, unit: np.ndarray | float) -> float:
+def _step(z: np.ndarray, se: np.ndarray | float) -> float:
     """Return the coarsest step to which x can have been rounded, in z, on average and up to 1."""
-    if not isinstance(unit, np.ndarray):
-        return min(_smallest(z), 1.0)
-    return float(np.fmin(_smallest(z * unit) / unit, 1).mean(where=~np.isnan(z)))
+    if not isinstance(se, np.ndarray):
+        return min(smallest(z), 1.0)
+    return float(np.fmin(smallest(z * se) / se, 1).mean(where=~np.isnan(z)))
 
 
-def _padding(data: Scan, unit: np.ndarray | float) -> str | None:
+def _is_padded(data: Scan, se: np.ndarray | float) -> bool:
     if data.zeros < max(5, 0.02 * data.n):
-        return None
-    # Rounding gives zeros too: to a step δ, at most a share 0.4δ.
-    rounded = 0.4 * _step(data.z, unit)
+        return False
+    # Rounding gives zeros too: to a step δ, at most a share 0.4δ, and as many at δ and at −δ.
+    rounded = 0.4 * _step(data.z, se)
     if not _exceeds(data.zeros, data.n, 1.25 * rounded, max(rounded, 1e-9)):
+        return False
+    beside = np.count_nonzero(abs(data.z) == smallest(data.z))
+    return bool(data.zeros > 0.75 * beside)
+
+
+def is_folded(data: Scan) -> bool:
+    """Whether the signs were dropped: there is only one, and the values crowd towards 0."""
+    if data.n < 10 or not has_one_sign(data):
+        return False
+    low, middle = np.quantile(abs(sample(data.z)), [0.05, 0.5], method="lower")
+    return bool(low < middle / 3)  # for |N(0, 1)| the ratio is 0.09
+
+
+def empirical_null(data: Scan, se: np.ndarray | float) -> Null | None:
+    """Estimate the null, if that can be done. Padding would narrow it, so it is skipped."""
+    if _is_padded(data, se):
+        z, n = data.z[data.z != 0], data.n - data.zeros
+        return estimate_null(z, n, is_folded(data))
+    return estimate_null(data.z, data.n, is_folded(data))
+
+
+def padding(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
+    """Speak of exact zeros, if there are too many."""
+    if not _is_padded(data, se):
         return None
+    if from_p:
+        return (
+            f"{data.zeros} of the {data.n} p-values are exactly 1. They count as nulls, and "
+            "discoveries will be missed. If they were adjusted for multiplicity, pass the raw "
+            "ones. If they stand for tests that were not run, leave them out."
+        )
     return (
         f"{data.zeros} of the {data.n} values are exactly zero. If they are padding, as outside a "
         "mask, they count as nulls and can erase every discovery. Leave them out, for instance "
@@ -78,13 +100,49 @@ def _padding(data: Scan, unit: np.ndarray | float) -> str | None:
     )
 
 
-def _filtered(data: Scan) -> str | None:
-    if data.large_p or data.n < 6 or (smallest := _smallest(data.z)) < 1.28:
+def is_filtered(data: Scan, rescaled: bool) -> bool:
+    """Whether there is a hole around 0. Rescaling by an empirical null shrinks it."""
+    if rescaled:
+        return not data.zeros and smallest(data.z) > 0.35
+    return not data.large_p and data.n >= 6 and smallest(data.z) >= 1.28
+
+
+def filtered(data: Scan, from_p: bool) -> str:
+    """Speak of the hole around 0."""
+    remedy = (
+        "If the list was already filtered to its significant values, the weight and the "
+        "discoveries are not valid: fit all the tests, unfiltered."
+    )
+    least = smallest(data.z)
+    if from_p:
+        return f"no p-value is above {math.erfc(least / math.sqrt(2)):.3g}. {remedy}"
+    other = "If these are estimates, pass their standard errors as se=."
+    if has_one_sign(data):
+        other += " If they are chi-square or F statistics, pass their p-values to fit_p_values."
+    return f"no |z| is below {least:.3g}. {remedy} {other}"
+
+
+def _is_half_normal(data: Scan) -> bool:
+    """Whether values of one sign could be the |z| of N(0, 1) nulls and some signals."""
+    if _exceeds(data.n - data.large_p, data.n, 0.6, 0.55):
+        return False
+    counts = np.histogram(abs(sample(data.z)), _EDGES)[0]
+    if (total := counts.sum()) < 50:  # too few for Pearson's test
+        return True
+    expected = total * _HALF_NORMAL / _HALF_NORMAL.sum()
+    # A spread of 1.15 or 0.9 gives 0.007 for each value.
+    return bool(((counts - expected) ** 2 / expected).sum() < max(_RARE_CHI_SQUARE, 0.01 * total))
+
+
+def unsigned(data: Scan) -> str | None:
+    """Speak of values of one sign that are not absolute z-scores."""
+    if data.n < 10 or data.zeros == data.n or not has_one_sign(data) or _is_half_normal(data):
         return None
     return (
-        f"no |z| is below {smallest:.3g}. If the list was already filtered to its significant "
-        "values, the weight and the discoveries are not valid: fit all the tests, unfiltered. "
-        "If these are estimates, pass their standard errors as se=."
+        "the values all have one sign, and do not look like the |z| of N(0, 1) nulls. Chi-square "
+        "and F statistics are not z-scores: pass their p-values to ebmt.fit_p_values, which also "
+        'takes scale="-log10". For odds ratios or fold changes, pass their logarithms. If these '
+        f"are |z|, with few signals, {_RESCALE}."
     )
 
 
@@ -92,42 +150,58 @@ def _off_centre(data: Scan) -> str | None:
     positive = data.central - data.central_negative - data.zeros
     signed = positive + data.central_negative
     most = max(positive, data.central_negative)
-    if not _exceeds(most, signed, 0.67, 0.55):
-        return None
-    if most == signed and (np.nanmin(data.z) >= 0 or np.nanmax(data.z) <= 0):
-        return None  # the signs were dropped, which changes no decision
+    if not _exceeds(most, signed, 0.67, 0.55) or has_one_sign(data):
+        return None  # dropping the signs changes no decision
     return (
         f"the null does not look centred at 0: {most / signed:.0%} of the values with |z| < 2 are "
         f"{'positive' if most == positive else 'negative'}. A shared bias would be reported as "
-        "discoveries. Remove it first, for instance by subtracting the median."
+        f"discoveries. Subtract the median, or {_RESCALE}."
     )
 
 
-def _spread(data: Scan) -> str | None:
+def _is_wide(data: Scan) -> bool:
+    """Whether the centre is low and flat. Signals lower it too, but they leave it peaked."""
+    n, near, central = data.n, data.large_p, data.central
+    if (near < 0.44 * central or central == 0) and _exceeds(n - near, n, 0.64, 0.55):
+        return True
+    # Spreads from 1.19 to 1.4 leave under 43% of the values near 0, and over 80% central. Dense
+    # signals that flatten the centre as much leave fewer.
+    mild = near < 0.43 * n and central > 0.8 * n
+    return mild and _exceeds(central - near, central, 1 - _FLAT, 1 - _PEAK)
+
+
+def _spread(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
+    narrow = _exceeds(data.large_p, data.n, 0.6, 0.5) or _exceeds(
+        data.large_p, data.central, _POINTED, _PEAK
+    )
+    if not narrow and not _is_wide(data):
+        return None
+    null = empirical_null(data, se)
+    if null and (null.spread > _NARROW if narrow else null.spread < _WIDE):
+        return None  # coarse rounding, or a small shift, moved the counts
     seen = f"{data.large_p / data.n:.0%} of the values have |z| < 0.674, where N(0, 1) has 50%"
-    if _exceeds(data.large_p, data.n, 0.6, 0.5):
-        return (
-            f"the null looks narrower than N(0, 1): {seen}. Discoveries will be missed. If these "
-            "are estimates, pass their standard errors as se=; if you did, they may be too large."
+    seen = f"its spread is about {null.spread:.3g}" if null else seen
+    if narrow:
+        cause = (
+            "If the p-values were adjusted for multiplicity, pass the raw ones; if the test is "
+            "conservative"
+            if from_p
+            else "If these are estimates, pass their standard errors as se=; if those are too large"
         )
-    # Signals thin out the centre too, but unlike a wide null they leave it peaked.
-    flat = data.large_p < 0.44 * data.central or data.central == 0
-    if flat and _exceeds(data.n - data.large_p, data.n, 0.64, 0.55):
         return (
-            f"the null looks wider than N(0, 1): {seen}. Unless most values are signals, many "
-            "discoveries will be false. Pass standard errors as se=, and df= for t statistics, "
-            "or rescale by the spread of the nulls."
+            f"the null looks narrower than N(0, 1): {seen}. Discoveries will be missed. {cause}, "
+            f"{_RESCALE}."
         )
-    return None
+    cause = "Check the test" if from_p else "Pass standard errors as se= and df= for t statistics"
+    return (
+        f"the null looks wider than N(0, 1): {seen}. Unless signals are dense, many discoveries "
+        f"will be false. {cause}, or {_RESCALE}."
+    )
 
 
-def diagnose(data: Scan, unit: np.ndarray | float, fixed_weight: bool) -> str | None:
-    """Return the likeliest thing that is wrong with the data, if anything is."""
-    if note := _p_values(data) or _padding(data, unit):
-        return note
-    if note := _filtered(data):
-        return None if fixed_weight else note  # a weight from the whole list is the other remedy
-    return _off_centre(data) or _spread(data)
+def misfit(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
+    """Speak of a null that is plainly not centred at 0, or whose spread is plainly not 1."""
+    return _off_centre(data) or _spread(data, se, from_p)
 
 
 def is_dense(w: float, w_min: float | None) -> bool:
@@ -135,10 +209,10 @@ def is_dense(w: float, w_min: float | None) -> bool:
     return w_min is not None and w > DENSE
 
 
-def too_dense(method: str, w: float) -> str:
-    """Say why a procedure of the paper is not to be trusted at this ŵ."""
+def too_dense(subject: str, w: float) -> str:
+    """Say why a procedure of the paper, or the ℓ-values, are not to be trusted at this ŵ."""
     return (
-        f"the data are too dense for {method}: ŵ = {w:.2g}, and the paper's guarantees assume "
-        'sparse signals. The FDR can be well above the level. The default, method="guarded", '
-        "holds at any density."
+        f"the data are too dense for {subject}: w = {w:.2g}, and the paper's guarantees assume "
+        "sparse signals. The FDR can be well above the level. The q_values and the default, "
+        'method="guarded", hold at any density.'
     )

@@ -1,23 +1,69 @@
-"""The entry point: from observations to a Fit."""
+"""The entry points: from observations, or from their p-values, to a Fit."""
 
 import warnings
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
+from ebmt.arguments import choice, real
 from ebmt.fast.table import table
-from ebmt.fitting import diagnostics, inputs
+from ebmt.fitting import diagnostics, inputs, mistakes, p_values
+from ebmt.fitting.fitted import Request
+from ebmt.fitting.inputs import Scores
+from ebmt.fitting.null import FEWEST, STANDARD, Null, rescaled
 from ebmt.fitting.result import Fit
-from ebmt.fitting.scan import estimate_weight, scan
+from ebmt.fitting.scan import Scan, scan
 from ebmt.slabs import CAUCHY, Slab
 
 
-def _weight(name: str, value: Any) -> float | None:
-    if value is None:
-        return None
-    if not 0 <= (weight := inputs.number(value)) <= 1:
-        raise ValueError(f"{name} must be a number in [0, 1]; got {value!r:.60}")
-    return weight
+def _request(slab: Slab, null: Any, w: Any, w_min: Any, nan_policy: Any) -> Request:
+    """Check the options, before any data are read."""
+    table(slab)
+    if w is not None and w_min is not None:
+        raise ValueError("give w, to fix the weight, or w_min, to bound its estimate, not both")
+    return Request(
+        slab=slab,
+        w=None if w is None else real("w", w, "[0, 1]"),
+        w_min=None if w_min is None else real("w_min", w_min, "[0, 1]"),
+        empirical=choice("null", null, ("standard", "empirical")) == "empirical",
+        omit=choice("nan_policy", nan_policy, ("raise", "omit")) == "omit",
+    )
+
+
+def _scan(name: str, scores: Scores, request: Request) -> Scan:
+    data = scan(scores.z, scores.own)
+    if data.n < len(data.z):
+        inputs.refuse_missing(name, data.z, data.n, scores.layout, request.omit)
+    return data
+
+
+def _empirical_null(data: Scan, scores: Scores, note: str | None) -> Null:
+    if null := diagnostics.empirical_null(data, scores.se):
+        return null
+    if data.n < FEWEST:
+        raise ValueError(f'null="empirical" needs at least {FEWEST} values; got {data.n}')
+    cause = note or diagnostics.unsigned(data) or "too many of the values are equal."
+    raise ValueError(f'null="empirical" finds no null: {cause}')
+
+
+def _fit(data: Scan, scores: Scores, request: Request, note: str | None, from_p: bool) -> Fit:
+    """Choose the null, fit the prior, and warn of the likeliest fault. A `note` comes first."""
+    raw, null = data, STANDARD
+    if request.empirical:
+        null = _empirical_null(raw, scores, note)
+        data = scan(rescaled(raw.z, null), own=True)
+    note = note or diagnostics.padding(raw, scores.se, from_p)
+    if not note and diagnostics.is_filtered(data, request.empirical):
+        # A weight from the whole list is the other remedy, but it says nothing of the null.
+        if request.w is None or request.empirical:
+            note = diagnostics.filtered(raw, from_p)
+    elif not note:
+        note = None if from_p else diagnostics.unsigned(raw if null.centre else data)
+        if not note and not request.empirical:
+            note = diagnostics.misfit(data, scores.se, from_p)
+    if note:
+        warnings.warn(note, diagnostics.DataWarning, stacklevel=3)
+    return Fit(data, scores, request, null, note)
 
 
 def fit(
@@ -26,6 +72,7 @@ def fit(
     *,
     df: ArrayLike | None = None,
     slab: Slab = CAUCHY,
+    null: Literal["standard", "empirical"] = "standard",
     w: float | None = None,
     w_min: float | None = None,
     nan_policy: Literal["raise", "omit"] = "raise",
@@ -37,10 +84,10 @@ def fit(
 
     Parameters
     ----------
-    x : array_like, masked array, Series or DataFrame
+    x : array_like, masked array, Series, DataFrame or DataArray
         The z-scores; or estimates, with `se`; or t statistics, with `df`. Any shape. Pass every
         test, not only the significant ones. Masked entries are left out. ±inf is allowed, as the
-        strongest evidence.
+        strongest evidence. Values that would not fit in memory, at 12 bytes each, are refused.
     se : float or array_like, optional
         Standard errors: one number, or one per value. The fit is to z = x/se, so the slab is on
         the scale of z. If `x` and `se` both have labels, they are matched by label.
@@ -49,6 +96,10 @@ def fit(
         score with the same tail probability. Posterior estimates return to the units of x
         through x/z, the standard error that would give that z.
     slab : QuasiCauchy or Laplace
+    null : {"standard", "empirical"}
+        With "empirical" the nulls' z-scores are N(centre, spread²), estimated from the bulk of
+        the data, and the fit is to (z − centre)/spread. That needs at least 100 values, of which
+        nine in ten or more should be nulls. Effects are then measured from the centre.
     w : float, optional
         Fix the weight, in [0, 1], in place of estimating it.
     w_min : float, optional
@@ -69,8 +120,9 @@ def fit(
     Warns
     -----
     DataWarning
-        If the values look like p-values, like a list of significant values only, or padded with
-        zeros, or if their null is plainly not N(0, 1).
+        If the values look like something other than z-scores, such as p-values, χ² statistics or
+        odds ratios; if they were filtered, padded with zeros or hold a fill value; or if their
+        null is plainly not N(0, 1).
 
     Examples
     --------
@@ -82,19 +134,72 @@ def fit(
     >>> int(fit.reject(0.05, "EBayesq").sum())
     20
     """
-    p = table(slab)
-    w, w_min = _weight("w", w), _weight("w_min", w_min)
-    if w is not None and w_min is not None:
-        raise ValueError("give w, to fix the weight, or w_min, to bound its estimate, not both")
-    if nan_policy not in ("raise", "omit"):
-        raise ValueError(f'nan_policy must be "raise" or "omit"; got {nan_policy!r:.60}')
-    values, own, unit, layout = inputs.scores(x, se, df, nan_policy == "omit")
-    data = scan(values, own)
-    if data.n < len(values):
-        inputs.refuse_missing(data.z, data.n, layout, nan_policy == "omit")
-    if note := diagnostics.diagnose(data, unit, fixed_weight=w is not None):
-        warnings.warn(note, diagnostics.DataWarning, stacklevel=2)
-    if w is None:
-        w_min = 1 / data.n if w_min is None else w_min
-        w = estimate_weight(p, data, w_min)
-    return Fit(data, layout, unit, slab, p, w, w_min, note)
+    request = _request(slab, null, w, w_min, nan_policy)
+    scores = inputs.scores(x, se, df, request.omit)
+    data = _scan("x", scores, request)
+    return _fit(data, scores, request, mistakes.diagnose(data, scores), from_p=False)
+
+
+def fit_p_values(
+    p: ArrayLike,
+    sign: ArrayLike | None = None,
+    *,
+    scale: Literal["p", "log", "log10", "-log10"] = "p",
+    alternative: Literal["two-sided", "greater", "less"] = "two-sided",
+    slab: Slab = CAUCHY,
+    null: Literal["standard", "empirical"] = "standard",
+    w: float | None = None,
+    w_min: float | None = None,
+    nan_policy: Literal["raise", "omit"] = "raise",
+) -> Fit:
+    """Fit the spike and slab prior to p-values, through the z-scores that would give them.
+
+    Posterior estimates are in units of z. Without `sign` they are those of a positive z.
+
+    Parameters
+    ----------
+    p : array_like, masked array, Series, DataFrame or DataArray
+        The raw p-values of every test, not adjusted for multiplicity. Results keep their labels.
+        If some are 0 because all were rounded, each is taken as the largest that rounds to it.
+        Otherwise 0 is an underflow, and is taken as the smallest float.
+    sign : array_like, optional
+        Numbers with the signs of the effects, such as the estimates, matched by label like `se`
+        in :func:`fit`. They change no discovery, but let an empirical null have a centre.
+    scale : {"p", "log", "log10", "-log10"}
+        Whether `p` holds p-values, their natural logarithms, or their base-10 logarithms with or
+        without a minus sign. Logarithms reach beyond the range of floats.
+    alternative : {"two-sided", "greater", "less"}
+        The question that the p-values answer. With "greater" or "less" they are one-sided, take
+        no `sign`, and give a fit like that of :meth:`Fit.one_sided`.
+    slab, null, w, w_min, nan_policy
+        As in :func:`fit`.
+
+    Returns
+    -------
+    Fit
+
+    Raises
+    ------
+    ValueError
+        As :func:`fit` does, and for a value that is no p-value on this `scale`. Up to 1e-6 above
+        1 counts as 1.
+
+    Warns
+    -----
+    DataWarning
+        If p-values were rounded to 0, if they look filtered or adjusted, if their null is plainly
+        not uniform, or if many signs are all the same.
+
+    Examples
+    --------
+    >>> import ebmt
+    >>> ebmt.fit_p_values([0.8, 0.9, 0.4, 0.2, 0.6, 2e-9]).reject(0.05)  # doctest: +SKIP
+    array([False, False, False, False, False,  True])
+    """
+    request = _request(slab, null, w, w_min, nan_policy)
+    side = choice("alternative", alternative, ("two-sided", "greater", "less"))
+    scores, note = p_values.scores(
+        p, sign, choice("scale", scale, p_values.SCALES), side, request.omit
+    )
+    both = _fit(_scan("p", scores, request), scores, request, note, from_p=True)
+    return both if side == "two-sided" else both.one_sided(side)

@@ -1,36 +1,48 @@
 """What a fit holds, and how its results take the form of the input."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ebmt.fast.table import Table
-from ebmt.fitting.layout import Layout, read_only
-from ebmt.fitting.scan import Scan
+from ebmt.fast.table import table
+from ebmt.fitting.inputs import Scores
+from ebmt.fitting.layout import read_only
+from ebmt.fitting.null import Null
+from ebmt.fitting.scan import Scan, estimate_weight
 from ebmt.fitting.summary import describe_weight
 from ebmt.slabs import Slab
 
 
+class Request(NamedTuple):
+    """The checked options of a fit."""
+
+    slab: Slab
+    w: float | None
+    w_min: float | None
+    empirical: bool
+    omit: bool
+
+
 class Fitted:
-    """The data and the fitted prior."""
+    """The data and the prior, which is fitted here."""
 
     def __init__(
-        self,
-        data: Scan,
-        layout: Layout,
-        unit: np.ndarray | float,
-        slab: Slab,
-        p: Table,
-        w: float,
-        w_min: float | None,
-        note: str | None,
+        self, data: Scan, scores: Scores, request: Request, null: Null, note: str | None
     ) -> None:
-        self._data, self._layout, self._unit = data, layout, unit
-        self._slab, self._table, self._w = slab, p, w
-        self._w_min = w_min  # None if w was given
+        self._data = data  # of (normal score − centre)/spread
+        self._request, self._null = request, null
+        self._scores = scores._replace(z=data.z, x=None)  # without the user's own arrays
+        self._layout, self._se, self._df, self._t = scores.layout, scores.se, scores.df, scores.t
         self._note = note  # what the diagnostics said
         self._kept: dict[str, np.ndarray] = {}
+        self._slab, self._table = request.slab, table(request.slab)
+        self._w_min: float | None = None  # if w was given
+        if request.w is None:
+            self._w_min = 1 / data.n if request.w_min is None else request.w_min
+            self._w = estimate_weight(self._table, data, self._w_min)
+        else:
+            self._w = request.w
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_kept": {}}
@@ -59,9 +71,24 @@ class Fitted:
         return self._slab
 
     @property
+    def null(self) -> Null:
+        """The ``centre`` and ``spread`` of the null: 0 and 1, unless ``null="empirical"``."""
+        return self._null
+
+    @property
     def z(self) -> Any:
-        """The z-scores that were fitted, which are x divided by ``se`` and converted by ``df``."""
+        """The z-scores that were fitted: x/se, converted by ``df`` and standardised by `null`."""
         return self._lazy("z", lambda: np.asarray(self._data.z, float))
+
+    @property
+    @np.errstate(invalid="ignore")
+    def _unit(self) -> np.ndarray | float:
+        """x/z."""
+        unit = self._se * self._null.spread
+        if self._t is None:
+            return unit
+        score = self._null.centre + self._null.spread * self._data.z
+        return unit * np.nan_to_num(self._t / score, nan=1.0)
 
     def _lazy(self, key: str, compute: Callable[[], np.ndarray], name: str = "") -> Any:
         if key not in self._kept:

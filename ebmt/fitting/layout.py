@@ -7,10 +7,23 @@ from typing import Any
 import numpy as np
 
 
-def is_labelled(x: object) -> bool:
+def is_pandas(x: object) -> bool:
     """Whether x is a Series or a DataFrame, found without importing pandas."""
     pandas = sys.modules.get("pandas")
     return pandas is not None and isinstance(x, (pandas.Series, pandas.DataFrame))
+
+
+def is_xarray(x: object) -> bool:
+    """Whether x is a DataArray, found without importing xarray."""
+    xarray = sys.modules.get("xarray")
+    return xarray is not None and isinstance(x, xarray.DataArray)
+
+
+def axes_of(x: Any) -> tuple[Any, ...]:
+    """Return an index for each axis of a labelled array, and nothing for any other."""
+    if is_xarray(x):
+        return tuple(x.get_index(dim).view() for dim in x.dims)
+    return tuple(axis.view() for axis in x.axes) if is_pandas(x) else ()
 
 
 def read_only(values: np.ndarray) -> np.ndarray:
@@ -23,12 +36,18 @@ class Layout:
     """Where each value of a flat array belongs."""
 
     shape: tuple[int, ...]
-    axes: tuple[Any, ...] = ()  # of a Series or DataFrame
+    axes: tuple[Any, ...] = ()  # of a Series, DataFrame or DataArray
     mask: np.ndarray | None = None  # flat
+    dims: tuple[Any, ...] = ()  # of a DataArray
+    coords: Any = None  # of a DataArray
 
     def wrap(self, flat: np.ndarray, name: str) -> Any:
         """Return flat results in the input's form, without copying them."""
         values = flat if len(self.shape) == 1 else flat.reshape(self.shape)
+        if self.coords is not None:
+            import xarray as xr
+
+            return xr.DataArray(values, self.coords.copy(deep=True), self.dims, name)
         if self.axes:
             import pandas as pd
 
@@ -62,5 +81,5 @@ class Layout:
             return pd.RangeIndex(int(np.prod(self.shape)))
         if self.axes:
             axes = [axis.to_flat_index() for axis in self.axes]
-            return pd.MultiIndex.from_product(axes)
+            return pd.MultiIndex.from_product(axes, names=self.dims or [a.name for a in axes])
         return pd.MultiIndex.from_product([range(length) for length in self.shape])

@@ -1,12 +1,20 @@
 """The result of a fit."""
 
+from functools import partial
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ebmt.arguments import choice
+from ebmt.fast.functions import g
+from ebmt.fitting import diagnostics, p_values
 from ebmt.fitting.discoveries import Discoveries
 from ebmt.fitting.effects import Effects
+from ebmt.fitting.inputs import Scores
+from ebmt.fitting.null import STANDARD, rescaled
 from ebmt.fitting.procedures import DEFAULT, procedure
+from ebmt.fitting.scan import scan
 from ebmt.fitting.summary import Summary
 
 if TYPE_CHECKING:
@@ -16,18 +24,23 @@ if TYPE_CHECKING:
 class Fit(Discoveries, Effects):
     """The fitted prior, with the posterior and the discoveries that follow. :func:`fit` makes it.
 
-    Results have the form of the input: an array of the same shape, a masked array, or a Series
-    or DataFrame with the same labels. Where a value was left out they hold NaN. Each is worked
-    out on first use and is read-only; take a ``.copy()`` to change one.
+    Results have the form of the input: an array of the same shape, a masked array, or a Series,
+    DataFrame or DataArray with the same labels. Where a value was left out they hold NaN. Each is
+    worked out on first use and is read-only; take a ``.copy()`` to change one.
     """
+
+    _side = "two-sided"
 
     def summary(self, level: float = 0.05) -> Summary:
         """The fit at a glance, with the discoveries of each procedure at this level.
 
+        It also gives the estimated null and the default's discoveries under it: if those differ
+        much from the table's, the result rests on the null being exactly N(0, 1).
+
         It shows as text in a terminal and as a table in a notebook.
         """
         level = DEFAULT.level(level)
-        made = self._decisions(level)
+        made, other = self._decisions(level), self._under_estimated_null()
         return Summary(
             n=self.n,
             left_out=len(self._data.z) - self.n,
@@ -37,8 +50,46 @@ class Fit(Discoveries, Effects):
             level=level,
             discoveries={name: outcome.k for name, outcome in made.items()},
             thresholds={name: outcome.threshold for name, outcome in made.items()},
+            alternative=self._side,
+            null=self._null,
+            estimated_null=other._null if other else None,
+            discoveries_under_estimated_null=other._outcome(DEFAULT, level).k if other else None,
             warning=self._note,
         )
+
+    def _under_estimated_null(self) -> "Fit | None":
+        """Return what ``null="empirical"`` gives, if it can be had."""
+        if self._request.empirical:
+            return self
+        null = diagnostics.empirical_null(self._data, self._se)
+        if null is None:
+            return None
+        data = scan(rescaled(self._data.z, null), own=True)
+        return Fit(data, self._scores, self._request._replace(empirical=True), null, None)
+
+    def one_sided(self, alternative: str) -> "Fit":
+        """The fit that asks only for positive effects, or only for negative ones.
+
+        Its `z` are the scores, all positive, whose two-sided p-values are the one-sided p-values
+        of this fit. Its weight, discoveries, thresholds and q-values come from those. So the FDR
+        guarantees hold, and an effect of the other sign counts as a null. Its effect sizes and
+        sign rates are still those of this fit.
+
+        Parameters
+        ----------
+        alternative : {"greater", "less"}
+
+        Examples
+        --------
+        >>> import ebmt
+        >>> ebmt.fit([-0.3, 0.1, 0.8, -1.2, -6, 6]).one_sided("greater").reject(0.05)
+        array([False, False, False, False, False,  True])
+        """
+        return _OneSided(self, choice("alternative", alternative, ("greater", "less")))
+
+    def _axis_label(self, folded: bool) -> str:
+        name = "z" if self._null == STANDARD else "rescaled z"
+        return f"|{name}|" if folded else name
 
     def to_frame(self, level: float | None = None, method: str = "guarded") -> "pd.DataFrame":
         """A new DataFrame with a row for each value, under the input's labels.
@@ -70,6 +121,8 @@ class Fit(Discoveries, Effects):
     def plot(self, ax: Any = None, *, level: float = 0.05, method: Any = None) -> Any:
         """Draw the z-scores against the null and the fitted mixture. It needs matplotlib.
 
+        Values without signs, as from p-values, are drawn against the law of ``|z|``.
+
         Parameters
         ----------
         ax : matplotlib Axes, or a pair of them, optional
@@ -85,12 +138,43 @@ class Fit(Discoveries, Effects):
         matplotlib Axes, or a pair of them
             The axes that were drawn on.
         """
-        from ebmt.fitting.plot import draw
+        from ebmt.fitting.plot import Picture, draw
 
         names = ("guarded", "EBayesL", "BH") if method is None else method
         cuts = {}
         for name in names if isinstance(names, list | tuple) else [names]:
             chosen = procedure(name)
             level = chosen.level(level)
-            cuts[chosen.name] = self._outcome(chosen, level).threshold
-        return draw(self._data.z, self._w, self._slab, level, cuts, ax)
+            cuts[f"{chosen.name} at {level:g}"] = self._outcome(chosen, level).threshold
+        folded, density = diagnostics.is_folded(self._data), partial(g, slab=self._slab)
+        picture = Picture(self._data.z, folded, self._axis_label(folded), self._w, density, cuts)
+        return draw(picture, ax)
+
+
+def _two_sided(name: str) -> Any:
+    return property(attrgetter(f"_both.{name}"), doc=getattr(Fit, name).__doc__)
+
+
+class _OneSided(Fit):
+    """What `Fit.one_sided` returns."""
+
+    def __init__(self, both: Fit, side: str) -> None:
+        self._both, self._side = both, side
+        z = p_values.one_sided(both._data.z if side == "greater" else -both._data.z)
+        scores = Scores(z, True, both._layout)
+        super().__init__(scan(z, own=True), scores, both._request, both._null, both._note)
+
+    lfsr = _two_sided("lfsr")
+    posterior_mean = _two_sided("posterior_mean")
+    posterior_median = _two_sided("posterior_median")
+    posterior_quantile = _two_sided("posterior_quantile")
+
+    def one_sided(self, alternative: str) -> Fit:
+        return self._both.one_sided(alternative)
+
+    def _under_estimated_null(self) -> Fit | None:
+        both = self._both._under_estimated_null()
+        return both and _OneSided(both, self._side)
+
+    def _axis_label(self, folded: bool) -> str:
+        return f"score of the one-sided p-value ({self._side})"

@@ -1,4 +1,4 @@
-"""A fit at a glance, as text and as HTML."""
+"""A fit at a glance, as text and as HTML. The text is ASCII, which any console can print."""
 
 import math
 import textwrap
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from html import escape
 
 from ebmt.fitting import diagnostics
+from ebmt.fitting.null import FEWEST, STANDARD, Null
 from ebmt.slabs import Slab
 
 _CELL = "padding:0.2em 0.6em;text-align:"
@@ -15,8 +16,8 @@ def describe_weight(w: float, w_min: float | None) -> str:
     """Give the weight, and say if it was fixed or is at an end of its range."""
     if w_min is None:
         return f"w = {w:.4g} (fixed)"
-    end = " (at its upper end)" if w == 1 else " (at its lower end)" if w == w_min else ""
-    return f"ŵ = {w:.4g}{end}"
+    end = ", at its upper end" if w == 1 else ", at its lower end" if w == w_min else ""
+    return f"w = {w:.4g} (estimated{end})"
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +40,13 @@ class Summary:
         The number of rejections, by method.
     thresholds : dict
         The cut-off on ``|z|``, by method.
+    alternative : {"two-sided", "greater", "less"}
+    null : (centre, spread)
+        The null that the fit used.
+    estimated_null : (centre, spread) or None
+        The null of ``null="empirical"``; None if the values are too few, or too many are equal.
+    discoveries_under_estimated_null : int or None
+        The number of rejections of the default method under that null.
     warning : str or None
         The text of the fit's :class:`DataWarning`.
     """
@@ -51,14 +59,30 @@ class Summary:
     level: float
     discoveries: dict[str, int]
     thresholds: dict[str, float]
+    alternative: str
+    null: Null
+    estimated_null: Null | None
+    discoveries_under_estimated_null: int | None
     warning: str | None
 
     def _heading(self) -> list[str]:
         left_out = f" ({self.left_out:,} left out)" if self.left_out else ""
+        side = "" if self.alternative == "two-sided" else f", one-sided ({self.alternative})"
         return [
-            f"Spike and slab fit to {self.n:,} value{'s' * (self.n > 1)}{left_out}",
+            f"Spike and slab fit to {self.n:,} value{'s' * (self.n > 1)}{left_out}{side}",
             f"{self.slab} slab, prior weight {describe_weight(self.w, self.w_min)}",
+            "Null: N(0, 1)" if self.null == STANDARD else f"Null: estimated, with {self.null}",
         ]
+
+    def _about_null(self) -> str:
+        count = self.discoveries_under_estimated_null
+        if count is None:
+            cause = f"it takes {FEWEST} values" if self.n < FEWEST else "too many values are equal"
+            return f"Estimated null: none, since {cause}."
+        return (
+            f'Estimated null: {self.estimated_null}. Under it (null="empirical") the default '
+            f"makes {count:,} discover{'y' if count == 1 else 'ies'}."
+        )
 
     def _rows(self) -> list[tuple[str, str, str]]:
         rows = [("Method", f"Discoveries at {self.level:g}", "Threshold on |z|")]
@@ -71,15 +95,17 @@ class Summary:
         return rows
 
     def _notes(self) -> list[str]:
-        notes = [f"Warning: {self.warning}"] if self.warning else []
+        notes = [self._about_null()] if self.null == STANDARD else []
+        if self.warning:
+            notes.append(f"Warning: {self.warning}")
         if self.w == 1:
-            notes.append("A weight of 1 makes every ℓ- and q-value 0, whatever the observation.")
+            notes.append("A weight of 1 makes every l-value 0, whatever the observation.")
         elif self.w == self.w_min:
-            notes.append("The likelihood would take ŵ lower still: few or no signals stand out.")
+            notes.append("The likelihood would take w lower still: few or no signals stand out.")
         if diagnostics.is_dense(self.w, self.w_min):
             notes.append(
                 "The data are too dense for the paper's procedures, whose FDR can be well above "
-                'the level. "guarded" and BH hold at any density.'
+                'the level. "guarded", BH, Storey and BY hold at any density.'
             )
         return notes
 
@@ -96,10 +122,10 @@ class Summary:
             inner = (f'<{tag} style="{_CELL}{s}">{escape(c)}</{tag}>' for c, s in sides)
             return f"<tr>{''.join(inner)}</tr>"
 
-        title, prior = map(escape, self._heading())
+        title, *about = map(escape, self._heading())
         head, *body = self._rows()
         return (
-            f"<div><p><strong>{title}</strong><br>{prior}</p>"
+            f"<div><p><strong>{title}</strong><br>{'<br>'.join(about)}</p>"
             f'<table class="dataframe"><thead>{row(head, "th")}</thead>'
             f"<tbody>{''.join(row(cells, 'td') for cells in body)}</tbody></table>"
             f"{''.join(f'<p>{escape(note)}</p>' for note in self._notes())}</div>"

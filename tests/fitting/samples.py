@@ -3,10 +3,12 @@
 import warnings
 
 import numpy as np
+from scipy.special import ndtri
 
 import ebmt
 
 SMALL = [-0.3, 0.1, 0.8, -1.2, 0.5, 6]
+G = ndtri((np.arange(1000) + 0.5) / 1000)  # exact normal quantiles
 
 
 def sample(n, share=0.02, mu=4.0, seed=0):

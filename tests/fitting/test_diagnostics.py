@@ -5,16 +5,16 @@ import pytest
 from scipy import stats
 
 import ebmt
-from tests.fitting.samples import sample
+from tests.fitting.samples import quiet_fit, sample
 
 pytestmark = pytest.mark.filterwarnings("error::ebmt.EbmtWarning")
 
 FAULTS = {
-    "p-values": (lambda z: 2 * stats.norm.sf(abs(z)), "p-values.*isf"),
+    "p-values": (lambda z: 2 * stats.norm.sf(abs(z)), "p-values.*fit_p_values"),
     "narrow": (lambda z: 0.6 * z, "narrower.*se="),
     "wide": (lambda z: 2 * z, "wider.*se="),
     "very wide": (lambda z: np.r_[1000 * z, 1], "wider"),
-    "shifted up": (lambda z: z + 1, "centred.*positive.*median"),
+    "shifted up": (lambda z: z + 1, "centred.*positive.*median.*empirical"),
     "shifted down": (lambda z: z - 1, "centred.*negative"),
     "padded": (lambda z: np.r_[z, 0 * z], "exactly zero.*masked_equal"),
     "a little padded": (lambda z: np.r_[z, 0 * z[::10]], "exactly zero"),
@@ -29,7 +29,8 @@ FAULTS = {
 def test_a_fault_gets_one_warning_with_its_cause_and_remedy(fault, n):
     spoil, message = FAULTS[fault]
     with pytest.warns(ebmt.DataWarning, match=message) as caught:
-        ebmt.fit(spoil(sample(n)))
+        fit = ebmt.fit(spoil(sample(n)))
+    assert f"{caught[0].message} {fit} {fit.summary()}".isascii()  # for any console
     assert [warning.filename for warning in caught] == [__file__]
 
 
@@ -39,6 +40,9 @@ SOUND = {
     "a little shifted": lambda z: z + 0.2,
     "without signs": abs,
     "rounded": lambda z: z.round(1),
+    "rounded to halves": lambda z: (2 * z).round() / 2,
+    "rounded to integers": np.round,
+    "dense at 3": lambda z: z + 3 * (np.arange(len(z)) % 5 < 2) * (-1) ** np.arange(len(z)),
     "half signals": lambda z: z + 4 * (np.arange(len(z)) % 2),
 }
 
@@ -46,6 +50,13 @@ SOUND = {
 @pytest.mark.parametrize("kind", SOUND)
 def test_no_warning_for_a_small_departure_however_large_the_sample(kind):
     assert ebmt.fit(SOUND[kind](sample(200_000))).summary().warning is None
+
+
+@pytest.mark.parametrize(("spread", "word"), [(1.25, "wider"), (0.8, "narrower")])
+@pytest.mark.parametrize("share", [0, 0.05])
+def test_a_spread_a_quarter_off_is_seen_among_4000_values(spread, word, share):
+    notes = [quiet_fit(spread * sample(4000, share, seed=i)).summary().warning for i in range(100)]
+    assert sum(word in (note or "") for note in notes) >= 95
 
 
 def rounded_estimates(z):

@@ -168,6 +168,17 @@ def test_se_and_df_are_not_used_where_x_is_missing():
         assert ebmt.fit([*SMALL, 9], **{name: [fine] * 6 + [np.nan]}, nan_policy="omit").w == w
 
 
+def test_a_row_that_is_left_out_is_not_checked():
+    x, w = [*SMALL, 9], ebmt.fit(SMALL, df=5).w
+    se, df = np.array([1.0] * 6 + [0]), np.array([5.0] * 6 + [0])
+    blank = np.array([1] * 6 + [np.nan])
+    assert ebmt.fit(x, se * blank, df=df, nan_policy="omit").w == w
+    assert ebmt.fit(x, se, df=df * blank, nan_policy="omit").w == w
+    assert ebmt.fit(x, se, df=np.ma.masked_equal(df, 0)).w == w
+    with pytest.raises(ValueError, match=r"df must be positive.*0.0 at position 6"):
+        ebmt.fit(x, df=df, nan_policy="omit")
+
+
 def test_masked_entries_are_left_out_and_stay_masked():
     mask = np.reshape([0] * 6 + [1, 1], (2, 4)).astype(bool)
     x, se = np.reshape([*SMALL, 50, 0], (2, 4)), np.where(mask, 0, 1)
@@ -244,13 +255,15 @@ def test_input_that_is_not_numbers(x, cause):
         ({"se": "1"}, "se must hold real numbers"),
         ({"df": 0}, "df must be positive"),
         ({"df": [5, 5, 5, 5, -2, 5]}, "df must be positive.*position 4"),
+        ({"df": 1e-17}, "at least 0.1"),
+        ({"null": "efron"}, "null must be one of standard, empirical"),
         ({"w": 1.5}, r"w must be a number in \[0, 1\]"),
         ({"w": np.nan}, "w must be"),
         ({"w_min": -1}, "w_min must be"),
         ({"w": 0.1, "w_min": 0.01}, "not both"),
         ({"slab": "laplace"}, "slab must be"),
         ({"slab": []}, "slab must be"),
-        ({"nan_policy": "propagate"}, '"raise" or "omit"'),
+        ({"nan_policy": "propagate"}, "one of raise, omit"),
     ],
 )
 def test_bad_arguments(options, message):

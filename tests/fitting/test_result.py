@@ -72,6 +72,7 @@ def test_mci_rejects_where_the_credible_interval_excludes_zero(slab):
             fit.posterior_quantile(p)
 
 
+@pytest.mark.filterwarnings("ignore::ebmt.DenseWarning")
 def test_results_cannot_corrupt_the_fit():
     for x in (SMALL, pd.Series(SMALL), np.ma.array(SMALL, mask=[1, 0, 0, 0, 0, 0])):
         fit = ebmt.fit(x)
@@ -114,11 +115,11 @@ def test_the_summary():
     assert summary.discoveries == {method: fit.reject(0.1, method).sum() for method in METHODS}
     for text in (str(summary), summary._repr_html_()):
         assert "3,000 values (1 left out)" in text
-        assert f"prior weight ŵ = {fit.w:.4g}" in text
+        assert f"prior weight w = {fit.w:.4g}" in text
         assert f"{fit.threshold(0.1, 'SC'):.3f}" in text
     assert "MCI" not in fit.summary(0.5).discoveries
     assert "fixed" in repr(ebmt.fit(SMALL, w=0.1))
-    assert "|z| &lt; 0.674" in quiet_fit(sample(999, 0) / 2).summary()._repr_html_()
+    assert "|z| &lt; 2" in quiet_fit(sample(999, 0) + 1).summary()._repr_html_()
 
 
 def test_the_plot_takes_and_returns_axes():

@@ -1,0 +1,75 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import ebmt
+from tests.fitting.samples import G, sample
+
+pytestmark = pytest.mark.filterwarnings("error::ebmt.EbmtWarning")
+
+COMPLAINT = ebmt.DataWarning, ValueError  # the error is for a null that cannot be estimated
+SE = np.random.default_rng(0).uniform(0.1, 0.5, len(G))
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        *(stats.chi2(df) for df in (1, 2, 3, 5, 30)),
+        *(stats.f(df, 40) for df in (1, 2, 3, 5, 20)),
+        stats.expon(scale=1 / np.log(10)),  # of −log10 p
+    ],
+    ids=lambda law: f"{law.dist.name}{law.args}",
+)
+@pytest.mark.parametrize("null", ["standard", "empirical"])
+def test_chi_square_and_f_statistics(law, null):
+    with pytest.raises(COMPLAINT, match=r"(?i)chi-square.*fit_p_values"):
+        ebmt.fit(law.rvs(5000, random_state=0), null=null)
+
+
+def test_a_thousand_chi_square_values_are_enough():
+    for x in stats.chi2.rvs(2, size=(100, 1000), random_state=0):
+        with pytest.warns(ebmt.DataWarning, match="Chi-square"):
+            ebmt.fit(x)
+
+
+@pytest.mark.parametrize("se", [0.02, 0.2, 0.6, 1.5, SE])
+@pytest.mark.parametrize("options", [{}, {"df": 30}, {"null": "empirical"}])
+def test_odds_ratios(se, options):
+    with pytest.warns(ebmt.DataWarning, match="odds ratios.*logarithm"):
+        ebmt.fit(np.exp(se * G), se, **options)
+
+
+def test_odds_ratios_without_their_errors():
+    with pytest.warns(ebmt.DataWarning, match="odds ratios.*logarithm"):
+        ebmt.fit(np.exp(0.2 * G))
+
+
+@pytest.mark.parametrize("fill", [-9999, 999, -99, -999.9, -32768, 1e20, 9.96921e36])
+@pytest.mark.parametrize("options", [{}, {"se": SE}, {"se": SE, "df": 4}, {"null": "empirical"}])
+@pytest.mark.parametrize("count", [2, 600])
+def test_a_repeated_fill_value(fill, options, count):
+    x = G * options.get("se", 1)
+    x[7 : 7 + count] = fill
+    with pytest.raises(COMPLAINT, match=f"{count} times, first at position 7.*fill value"):
+        ebmt.fit(x, **options)
+
+
+@pytest.mark.parametrize("count", [1, 40_000])
+def test_a_fill_value_in_a_long_array(count):
+    x = sample(140_000).astype("f4")
+    x[:count], x[-1] = -9999, np.inf
+    with pytest.warns(ebmt.DataWarning, match=r"holds -9999 .*fill value"):
+        ebmt.fit(x)
+
+
+@pytest.mark.parametrize("signals", [[8.2] * 30, [37] * 5, [5000], [np.inf] * 3, [200, 300, 300]])
+def test_strong_or_tied_signals_are_no_fill_values(signals):
+    for se in (1, 1000):
+        assert ebmt.fit(se * np.r_[G, signals], se).summary().warning is None
+
+
+def test_a_whole_table():
+    with pytest.warns(ebmt.DataWarning, match="column 'se'.*Pass one column"):
+        ebmt.fit(ebmt.datasets.nci60())
+    assert ebmt.fit(pd.DataFrame({"left": G, "right": G})).summary().warning is None
