@@ -2,6 +2,8 @@
 
 import io
 import multiprocessing
+import os
+import re
 import signal
 import subprocess
 import sys
@@ -48,16 +50,35 @@ def test_processes_change_no_digit(expected):
         assert_identical(ebmt.simulate(**GRID, executor=executor), expected)
 
 
-def test_dask_changes_no_digit(expected):
+@pytest.fixture(scope="module")
+def client():
     distributed = pytest.importorskip("distributed")
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with (
         distributed.LocalCluster(n_workers=2, **local) as cluster,
         distributed.Client(cluster) as client,
     ):
-        assert_identical(ebmt.simulate(**GRID, executor=client.get_executor()), expected)
-        done = client.run(lambda dask_worker: dask_worker.state.executed_count)
+        yield client
+
+
+def test_dask_changes_no_digit(expected, client):
+    assert_identical(ebmt.simulate(**GRID, executor=client.get_executor()), expected)
+    done = client.run(lambda dask_worker: dask_worker.state.executed_count)
     assert sum(done.values()) >= 4
+
+
+def test_dask_repeats_an_interrupted_run_at_once(client, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    study = {"n": 5000, "s": 50, "mu": 3, "replications": 2000, "seed": 1}
+    for _ in range(3):
+        with monkeypatch.context() as patch:
+            patch.setattr(running, "wait", interrupt)
+            with pytest.raises(KeyboardInterrupt):
+                ebmt.simulate(**study, executor=client.get_executor())
+        again = ebmt.simulate(**study, executor=client.get_executor())
+    assert_identical(again, ebmt.simulate(**study))
 
 
 @pytest.mark.parametrize("row", [0, 41, 77, 111, 150, 191])
@@ -136,6 +157,26 @@ def test_ctrl_c_ends_an_endless_run(study):
             assert b"KeyboardInterrupt" in child.communicate(timeout=60)[1]
         finally:
             child.kill()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGTERM")
+def test_sigterm_leaves_no_workers():
+    code = (
+        "import ebmt; from concurrent.futures import ProcessPoolExecutor as Pool; "
+        "ebmt.simulate(1e4, 10, 3, replications=1e9, progress=True, executor=Pool(2))"
+    )
+    options = {"stderr": subprocess.PIPE, "start_new_session": True}
+    with subprocess.Popen([sys.executable, "-c", code], **options) as child:
+        try:
+            shown = b""
+            while not re.search(rb"\| [1-9]\d*/", shown) and (byte := child.stderr.read(1)):
+                shown += byte
+            child.terminate()
+            child.communicate(timeout=60)  # the workers hold the pipe open while they live
+        except BaseException:
+            os.killpg(child.pid, signal.SIGKILL)
+            raise
+    assert child.returncode == 128 + signal.SIGTERM
 
 
 @pytest.mark.parametrize(

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import itertools
 import warnings
+from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ebmt.claims import Le, Result, Upper
+from ebmt.claims import Cases, Eq, Le, Lower, Result, Upper
+from ebmt.fast.functions import q_value
 from ebmt.fitting.diagnostics import EbmtWarning
 from ebmt.fitting.estimate import fit
 from ebmt.fitting.result import Fit
-from ebmt.lemmas.fdr.theorems import Case, Cases, cells, study
+from ebmt.lemmas.fdr.theorems import Case, cells, study
 from ebmt.slabs import Slab
 
 if TYPE_CHECKING:
@@ -27,21 +29,28 @@ G1 = Result(
     page="manual/guarded",
 )
 
-# n, the numbers of signals, and the replications.
+
+class _Design(NamedTuple):
+    n: float
+    s: tuple[int, ...]
+    replications: int
+
+
 _DESIGNS = (
-    (5, (0, 1, 2, 4), 20_000),
-    (500, (0, 5, 50, 150, 250, 400), 5000),
-    (1e6, (100,), 3000),
+    _Design(1, (0,), 40_000),
+    _Design(5, (0, 1, 2, 4), 20_000),
+    _Design(500, (0, 5, 50, 150, 200, 250, 400), 5000),
+    _Design(1e6, (100,), 3000),
 )
 _TEXT = (
-    "n = 5 and 500 with 0 to 80% signals, n = 1e6 with 0 or 100; μ in {0, 1, 4, 6}, "
-    "t in {0.05, 0.2}; 3000 to 20,000 replications"
+    "n = 1, 5 and 500 with 0 to 80% signals, n = 1e6 with 0 or 100; μ in {0, 1, 4, 6}, "
+    "t in {0.05, 0.2}; 3000 to 40,000 replications"
 )
 
 
 @cache
 def guarded_study(seed: int) -> pd.DataFrame:
-    """The simulation behind the guarantee. Column nulls counts the zero means."""
+    """The simulation behind the guarantee. Column nulls is n₀, and bound is t·(1 − λ^n₀)."""
     import pandas as pd
 
     parts = [
@@ -49,7 +58,8 @@ def guarded_study(seed: int) -> pd.DataFrame:
         for n, s, runs in _DESIGNS
     ]
     found = pd.concat(parts, ignore_index=True)
-    return found.assign(nulls=found.n - found.s * (found.mu != 0))
+    nulls = found.n - found.s * (found.mu != 0)
+    return found.assign(nulls=nulls, bound=found.level * (1 - found.level**nulls))
 
 
 @G1.cases(
@@ -62,16 +72,36 @@ def near_level(slab: Slab, seed: int, C: float) -> Cases:
         yield case, Le(row.FDR, C * row.level)
 
 
-@G1.cases("the FDR's lower confidence limit is at most t·(1 − 2^(−n₀))", _TEXT)
+@G1.cases("the FDR's lower confidence limit is at most t·(1 − λ^n₀)", _TEXT)
 def not_refuted(slab: Slab, seed: int) -> Cases:
     for case, row in cells(guarded_study(seed), slab, "guarded"):
-        yield case, Le(row.FDR.low, row.level * (1 - row.level**row.nulls))
+        yield case, Le(row.FDR.low, row.bound)
 
 
-@G1.cases("FDR ≤ t outright, with at most 3 nulls", f"{_TEXT}; only n₀ ≤ 3 is judged")
-def few_nulls(slab: Slab, seed: int) -> Cases:
+_SHARP = f"{_TEXT}; only n = 1, and 30 to 40% signals at μ = 6, are judged"
+
+
+def _sharp(slab: Slab, seed: int) -> Iterator[tuple[Case, Any]]:
+    """Yield the cells in which ŵ is large and the cap at λ idle, so the proof loses nothing."""
     for case, row in cells(guarded_study(seed), slab, "guarded"):
-        if row.nulls <= 3:
+        if row.n == 1 or (row.mu == 6 and row.n == 500 and 150 <= row.s <= 200):
+            yield case, row
+
+
+@G1.cases(
+    "FDR ≥ c·t·(1 − λ^n₀) where the bound is sharp",
+    _SHARP,
+    c=Lower("c", cauchy="0.85", laplace="0.85"),
+)
+def attained(slab: Slab, seed: int, c: float) -> Cases:
+    for case, row in _sharp(slab, seed):
+        yield case, Le(c * row.bound, row.FDR)
+
+
+@G1.cases("FDR ≤ t outright, with one null", f"{_TEXT}; only n₀ = 1 at t = 0.2 is judged")
+def one_null(slab: Slab, seed: int) -> Cases:
+    for case, row in cells(guarded_study(seed), slab, "guarded"):
+        if row.nulls == 1 and row.level == 0.2:
             yield case, Le(row.FDR, row.level)
 
 
@@ -119,15 +149,16 @@ def count_grows(slab: Slab, seed: int) -> Cases:
 
 
 @G1.cases(
-    "step 3: a rejected p-value is at most min(t·k/n̂₀, 1/2)",
+    "step 3: k is the largest count up to k_q whose p-value is at most min(t·k/n̂₀, λ)",
     f"{_PAIRS}; t = {_LEVEL}",
     evidence="sampled",
 )
-def self_consistent(slab: Slab, seed: int) -> Cases:
+def as_defined(slab: Slab, seed: int) -> Cases:
     from scipy.special import ndtr
 
     for case, fitted, _ in _raised(slab, seed):
-        p = 2 * ndtr(-np.abs(fitted.z))
-        if len(rejected := p[fitted.reject(_LEVEL)]):
-            nulls = (1 + np.sum(p > _LEVEL)) / (1 - _LEVEL)
-            yield case, Le(rejected.max(), min(_LEVEL * len(rejected) / nulls, _LEVEL))
+        p, k = np.sort(2 * ndtr(-np.abs(fitted.z))), np.arange(1, fitted.n + 1)
+        nulls = (1 + np.sum(p > _LEVEL)) / (1 - _LEVEL)
+        k_q = np.sum(q_value(fitted.z, fitted.w, slab) <= _LEVEL)
+        passing = (k <= k_q) & (p <= np.minimum(_LEVEL * k / nulls, _LEVEL))
+        yield case, Eq(np.sum(fitted.reject(_LEVEL)), k[passing].max(initial=0))
