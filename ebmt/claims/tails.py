@@ -1,0 +1,227 @@
+"""Proving a claim from some point to an open end, for every value of its other variables."""
+
+import itertools
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from flint import arb, fmpq
+
+from ebmt.asymptotic.coefficients import Coefficient, forget
+from ebmt.asymptotic.expansions import Expansion, Tail
+from ebmt.asymptotic.formulas import NoExpansion
+from ebmt.asymptotic.intervals import JUST_ONE, Interval
+from ebmt.asymptotic.model import TailModel
+from ebmt.asymptotic.slopes import Sloped, SlopeModel
+from ebmt.certified.jets import ZERO, Unsure
+from ebmt.claims.charts import Chart
+from ebmt.claims.declare import Claim
+from ebmt.claims.pieces import Piece, halves
+from ebmt.claims.ranges import Among, Formula, Level, Range, Span, call, parameters, resolve
+from ebmt.claims.relations import Eq, Increasing, Tends
+from ebmt.slabs import Slab
+
+# The starts to try. An early one leaves a short box. A box can reach as far as JOINABLE; the starts
+# beyond it serve to refute a claim that fails only as log y grows.
+JOINABLE = 2**24
+_STARTS = (
+    *(8, 12, 16, 24, 32, 48),
+    *(2**k for k in (*range(6, 12), *range(12, 25, 2))),
+    *(JOINABLE ** (2**k) for k in range(1, 8)),
+)
+_DEPTHS = (2, 4, 6, 8)
+_CHEAP = 2**12  # up to here, a later start costs less than halving the other variables
+_STALLS = 3  # after this many starts without an expansion, a deeper one is tried
+_NARROWEST = arb(2) ** -20  # as a share of a range
+
+
+class Step(Enum):
+    """What a piece shows: the first three settle it, and the others say what may help."""
+
+    HOLDS, FAILS, OUTSIDE = auto(), auto(), auto()
+    LATER = auto()  # the leading term has a sign, but does not yet outweigh the rest
+    DEEPER = auto()  # the exact terms have cancelled
+    UNSURE = auto()
+
+
+class Finding(NamedTuple):
+    step: Step
+    scope: dict[str, Any]
+    note: str = ""
+    difference: Expansion | None = None  # right − left, or the slope of a monotonicity
+
+
+def _named(name: str, range_: Range, low: Interval, high: Interval, share: Interval) -> Coefficient:
+    """Return a parameter between two fixed ends, halved on the scale of its range."""
+
+    def between(first: Interval, last: Interval) -> Interval:
+        return first + share * (last + -first)
+
+    def inverse(x: Interval) -> Interval:
+        return x ** fmpq(-1)
+
+    if isinstance(range_, Span):
+        found = between(low, high)
+    elif isinstance(range_, Level):
+        against = between(*((inverse(t) + -JUST_ONE).log() for t in (low, high))).exp()
+        found = inverse(JUST_ONE + against)
+    else:
+        found = between(low.log(), high.log()).exp()
+    least, most = min(low.low, high.low), max(low.high, high.high)
+    return Coefficient.within(name, Interval(max(found.low, least), min(found.high, most)))
+
+
+def _parameter(
+    name: str, range_: Range, low: Expansion, high: Expansion, share: Interval
+) -> Expansion:
+    tail = low.tail
+    if not any(isinstance(end, Formula) for end in (range_.low, range_.high)):
+        return tail.constant(_named(name, range_, low.range, high.range, share))
+    position = tail.constant(Coefficient.within(f"the share of {name}", share))
+    if isinstance(range_, Span):
+        return low + position * (high - low)
+    return low * (high / low) ** position
+
+
+def _slope(claim: Claim, scope: dict[str, Any], along: str) -> Expansion:
+    """Return the derivative of a monotonicity's value."""
+    ends = [end for r in claim.variables.values() for end in (r.low, r.high)]
+    formulas = [f for f in (*ends, claim.given) if isinstance(f, Formula)]
+    # A slope compares two points only if the domain has no hole between them.
+    if isinstance(claim.variables[along], Among) or any(
+        along in parameters(formula.function) for formula in formulas
+    ):
+        raise NoExpansion(f"{along} must be an interval that the domain does not depend on")
+    model = SlopeModel(scope["m"])
+    sloped: dict[str, Any] = {name: model.num(x) for name, x in scope.items() if name != "m"}
+    sloped |= {"m": model, along: Sloped(scope[along], scope["m"].num(1))}
+    relation: Any = claim.relation(sloped)
+    return model.num(relation.value).slope
+
+
+def _advice(difference: Expansion) -> Step:
+    rest = difference.rest
+    if rest and rest.order.size[:3] == difference.order.size[:3]:
+        return Step.DEEPER
+    return Step.LATER if difference.lead.sign else Step.UNSURE
+
+
+@dataclass
+class TailProof:
+    """One attempt at the open end of the variable `name`.
+
+    Only `examine`, and the fact that two halves cover a piece, matter to the result. What holds
+    from one start holds from a later one, so the last `tail` serves every piece.
+    """
+
+    claim: Claim
+    slab: Slab
+    name: str
+    chart: Chart
+    budget: int
+    tail: Tail = field(default_factory=lambda: Tail(_STARTS[0], _DEPTHS[0]))
+    kind: str = ""
+    tried: int = 0
+    proved: int = 0
+    _stalls: int = 0
+
+    def _place(self, piece: Piece, scope: dict[str, Any]) -> Step | None:
+        """Put the variables in the scope. Return None if the piece is wholly in the domain."""
+        m, inside = scope["m"], True
+        for (name, range_), (first, last) in zip(self.claim.variables.items(), piece, strict=True):
+            if isinstance(range_, Among):
+                scope[name] = m.num(range_.values[int(first.fmpz())])
+            elif name == self.name:
+                scope[name] = value = self.chart.value(m)
+                other_is_open = range_.open_high if self.chart.is_low else range_.open_low
+                if not other_is_open:
+                    other = m.num(resolve(range_.high if self.chart.is_low else range_.low, scope))
+                    if not (other - value).sign == (1 if self.chart.is_low else -1):
+                        return Step.LATER
+            else:
+                low, high = (m.num(resolve(end, scope)) for end in (range_.low, range_.high))
+                if (room := (high - low).sign) < 0:
+                    return Step.OUTSIDE
+                inside &= room > 0
+                scope[name] = _parameter(name, range_, low, high, Interval(first, last))
+        if self.claim.given:
+            condition = m.num(call(self.claim.given.function, scope))
+            if condition.sign < 0:
+                return Step.OUTSIDE
+            inside &= condition.is_nonnegative
+        return None if inside else Step.UNSURE
+
+    def _difference(self, scope: dict[str, Any]) -> Expansion:
+        relation, m = self.claim.relation(scope), scope["m"]
+        self.kind = relation.kind
+        if isinstance(relation, Eq):
+            raise NoExpansion("expansions cannot prove an identity")
+        if isinstance(relation, Increasing):
+            return _slope(self.claim, scope, relation.along)
+        both = relation.as_inequality() if isinstance(relation, Tends) else relation
+        return m.num(both.right) - m.num(both.left) if both.gap is None else m.num(both.gap)
+
+    def examine(self, piece: Piece) -> Finding:
+        self.tried += 1
+        scope = self.claim.scope(TailModel(self.slab, self.tail))
+        try:
+            doubt = self._place(piece, scope)
+            if doubt in (Step.LATER, Step.OUTSIDE):
+                return Finding(doubt, scope, "the range may not reach this far")
+            difference = self._difference(scope)
+            if difference.is_nonnegative:
+                return Finding(Step.HOLDS, scope, difference=difference)
+            if difference.sign < 0:
+                step, note = doubt or Step.FAILS, "it may be outside the domain"
+                return Finding(step, scope, note, difference)
+        except Unsure as error:
+            return Finding(Step.UNSURE, scope, str(error))
+        step = _advice(difference)
+        why = "the sides agree in every exact term" if step is Step.DEEPER else "no term wins"
+        return Finding(step, scope, why, difference)
+
+    def _advance(self, step: Step) -> bool:
+        """Move to a deeper expansion or a later start. Return whether there is one."""
+        self._stalls += step is Step.UNSURE
+        start, depth = self.tail.start, self.tail.depth
+        if depth < _DEPTHS[-1] and (step is Step.DEEPER or self._stalls > _STALLS):
+            self.tail, self._stalls = replace(self.tail, depth=_DEPTHS[_DEPTHS.index(depth) + 1]), 0
+        elif start < _STARTS[-1]:
+            # With nothing left to try but the start, go through the starts at a faster pace.
+            stride = 4 if depth == _DEPTHS[-1] and step is not Step.LATER else 1
+            later = _STARTS[min(_STARTS.index(start) + stride, len(_STARTS) - 1)]
+            self.tail = replace(self.tail, start=later)
+        else:
+            return False
+        return True
+
+    def run(self) -> Finding | None:
+        """Return a piece that fails, or else one that is not settled; None if the claim holds."""
+        forget()
+        axes = [
+            [(arb(i), arb(i)) for i in range(len(r.values))]
+            if isinstance(r, Among)
+            else [(ZERO, ZERO if name == self.name else arb(1))]
+            for name, r in self.claim.variables.items()
+        ]
+        stack: list[Piece] = list(itertools.product(*axes))
+        while stack:
+            piece = stack.pop()
+            if self.tried >= self.budget:
+                return Finding(Step.UNSURE, {}, f"the budget of {self.budget:,} pieces is spent")
+            finding = self.examine(piece)
+            if finding.step in (Step.HOLDS, Step.OUTSIDE):
+                self.proved += finding.step is Step.HOLDS
+                continue
+            widths = [last - first for first, last in piece]
+            waits = finding.step is Step.LATER and self.tail.start < _CHEAP
+            if finding.step is not Step.FAILS and not waits and max(widths) > _NARROWEST:
+                # The centre tells whether it is the width of the piece that is in the way.
+                finding = self.examine(tuple(((a + b) / 2,) * 2 for a, b in piece))
+                if finding.step in (Step.HOLDS, Step.OUTSIDE):
+                    stack += halves(piece, widths.index(max(widths)))
+                    continue
+            if finding.step is Step.FAILS or not self._advance(finding.step):
+                return finding
+            stack.append(piece)
+        return None
