@@ -50,15 +50,16 @@ def _integral(slab: Densities, w: Expansion, zeta: Expansion, derivative: int) -
     centre, edge = _Point.at(slab, zeta), _Point.at(slab, start)
     *lower, fourth = _polynomials(slab, 4 + derivative)
     # |H| and its first three derivatives, at s = 0.
-    H = [centre.height * slab.pure_mills(zeta)] * (not derivative)
-    H += [centre.value(Q) for Q in lower]
+    H, left_out = [centre.value(Q) for Q in lower], zeta.lift(0.5)
+    if not derivative:
+        H.insert(0, centre.height * slab.pure_mills(zeta))
+        left_out += edge.height * slab.pure_mills(start)
     T = (zeta * zeta - start * start) / 2 + slab.log_pure(zeta) - slab.log_pure(start)
     some, pi_squared = tail.within(ZERO_TO_ONE), tail.constant(pi()) ** 2
     mean = H[0] + pi_squared / 6 * H[2] + some * edge.value(fourth) * pi_squared**2 * fmpq(7, 360)
     # Below the start: the true integral is left out, and the cubic's mean is taken back.
-    at_edge = edge.height * slab.pure_mills(start) * (not derivative)
     cubic = (1 + T) ** 3 * sum(H[1:], H[0])
-    mean += (-T).exp() * (some * (at_edge + 0.5) - some * cubic)
+    mean += (-T).exp() * (some * left_out - some * cubic)
     flat = (-((start - slab.a) ** 2) / 2).exp()
     eta = ((1 + w) / (1 - w)).log() - 3 * (-flat).log1p()
     return 2 * mean * (tail.within(Interval.of(-1, 1)) * eta).exp()

@@ -1,7 +1,7 @@
 """Smooth functions of one variable, and their inverses, applied to jets."""
 
 from collections.abc import Callable
-from functools import lru_cache, wraps
+from functools import lru_cache, partial, wraps
 from typing import Any, TypeVar
 
 from flint import arb, ctx
@@ -32,28 +32,27 @@ def middle(x: Jet) -> arb:
     return min(max(guess, x.low), x.high)
 
 
+def monotone_slopes(tangent: Callable[[arb], Tangent], low: arb, high: arb) -> Interval:
+    """Return the slopes over an interval of a function that is proved convex, or concave."""
+    return hull(tangent(low)[1], tangent(high)[1])
+
+
 class Curve:
     """A function given by its `tangent` at exact points.
 
-    `slopes(low, high)` must hold its derivative over an interval. The default is right for a convex
-    or concave function only.
+    `slopes(low, high)` must hold its derivative over an interval.
     """
 
     def __init__(
-        self,
-        tangent: Callable[[arb], Tangent],
-        slopes: Callable[[arb, arb], Interval] | None = None,
+        self, tangent: Callable[[arb], Tangent], slopes: Callable[[arb, arb], Interval]
     ) -> None:
-        self.tangent, self._slopes = tangent, slopes
+        self.tangent, self.slopes = tangent, slopes
 
-    def slopes(self, low: arb, high: arb) -> Interval:
-        if self._slopes:
-            return self._slopes(low, high)
-        return hull(self.tangent(low)[1], self.tangent(high)[1])
+    def _ends(self, low: arb, high: arb) -> tuple[arb, arb, Interval]:
+        return self.tangent(low)[0], self.tangent(high)[0], self.slopes(low, high)
 
     def __call__(self, x: Jet) -> Jet:
-        (first, at_low), (last, at_high) = self.tangent(x.low), self.tangent(x.high)
-        slopes = self._slopes(x.low, x.high) if self._slopes else hull(at_low, at_high)
+        first, last, slopes = self._ends(x.low, x.high)
         slope, sign, anchor = ball(slopes), direction(*slopes), middle(x)
         value = self.tangent(anchor)[0]
         if sign is None:
@@ -64,17 +63,31 @@ class Curve:
         return Jet(centre, first, last, x.slopes * slope, ((sign, x),))
 
 
+class Convex(Curve):
+    """A curve that is proved convex. Its slope is monotone, so two ends bound it."""
+
+    def __init__(self, tangent: Callable[[arb], Tangent]) -> None:
+        super().__init__(tangent, partial(monotone_slopes, tangent))
+
+    def _ends(self, low: arb, high: arb) -> tuple[arb, arb, Interval]:
+        (first, at_low), (last, at_high) = self.tangent(low), self.tangent(high)
+        return first, last, hull(at_low, at_high)
+
+
+Concave = Convex  # the same two ends bound its slope
+
+
 def _softplus(z: arb) -> Tangent:
     odds = z.exp()
     return odds.log1p(), odds / (1 + odds)
 
 
-exp = Curve(lambda x: (x.exp(),) * 2)
-expm1 = Curve(lambda x: (x.expm1(), x.exp()))
-softplus = Curve(_softplus)  # log(1 + eᶻ)
-_log = Curve(lambda x: (x.log(), 1 / x))
-_log1p = Curve(lambda x: (x.log1p(), 1 / (1 + x)))
-_square = Curve(lambda x: (x * x, 2 * x))
+exp = Convex(lambda x: (x.exp(),) * 2)
+expm1 = Convex(lambda x: (x.expm1(), x.exp()))
+softplus = Convex(_softplus)  # log(1 + eᶻ)
+_log = Concave(lambda x: (x.log(), 1 / x))
+_log1p = Concave(lambda x: (x.log1p(), 1 / (1 + x)))
+_square = Convex(lambda x: (x * x, 2 * x))
 
 
 def log(x: Jet) -> Jet:
@@ -104,14 +117,15 @@ def power(x: Jet, p: Power) -> Jet:
         return value, value * p / at
 
     if x.low > 0:
-        return Curve(tangent)(x)
+        return (Concave if 0 < p < 1 else Convex)(tangent)(x)
     return Jet.within((ZERO, (x.high**p).upper() if x.high > 0 else ZERO), x)
 
 
 class Inverse:
     """The inverse of a curve that increases on x ≥ 0, and grows about as x²/2 does.
 
-    Newton's method only proposes points. What counts is the sign of the curve's enclosure there.
+    Newton's method proposes a point on each side. By facts 4 and 5 the curve rises, so its proved
+    values there show that the root is between them.
     """
 
     def __init__(self, curve: Curve, name: str) -> None:

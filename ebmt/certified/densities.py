@@ -1,15 +1,11 @@
-"""The logarithms of the densities and tails, as curves.
-
-A `Curve` made without `slopes` is convex, as the logarithm of a Laplace transform, or concave, as
-the logarithm of a convolution or tail of log-concave densities.
-"""
+"""The logarithms of the densities and tails, as curves."""
 
 from abc import ABC, abstractmethod
 from functools import cache
 
 from flint import acb, arb
 
-from ebmt.certified.curves import Curve, Inverse, Tangent, remembered
+from ebmt.certified.curves import Concave, Convex, Curve, Inverse, Tangent, remembered
 from ebmt.certified.jets import ZERO, Interval, hull
 from ebmt.slabs import Slab
 
@@ -46,10 +42,10 @@ def _quantile(log_y: arb) -> Tangent:
     return x, -y / phi(x)
 
 
-log_phi = Curve(lambda x: (-x * x / 2 - (2 * arb.pi()).log() / 2, -x))
-log_mills = Curve(remembered(log_mills_tangent))
-log_Phi_bar = Curve(remembered(_log_Phi_bar))
-quantile = Curve(remembered(_quantile))  # Φ̄⁻¹ as a function of log y: the inverse of the last
+log_phi = Concave(lambda x: (-x * x / 2 - (2 * arb.pi()).log() / 2, -x))
+log_mills = Convex(remembered(log_mills_tangent))  # fact 1
+log_Phi_bar = Concave(remembered(_log_Phi_bar))  # fact 2
+quantile = Concave(remembered(_quantile))  # Φ̄⁻¹ as a function of log y; fact 2
 
 
 class Densities(ABC):
@@ -57,9 +53,10 @@ class Densities(ABC):
 
     def __init__(self, slab: Slab) -> None:
         self.slab = slab
-        self.log_gamma = Curve(self._log_gamma)
-        self.log_ratio = Curve(remembered(self._log_ratio))  # log(g/φ)
-        self.log_half_ratio = Curve(remembered(self._log_half_ratio))  # log(g₋/φ)
+        self.log_gamma = Curve(self._log_gamma, self._log_gamma_slopes)
+        # Fact 1: these two are convex under every slab. Any other shape is the slab's to prove.
+        self.log_ratio = Convex(remembered(self._log_ratio))  # log(g/φ)
+        self.log_half_ratio = Convex(remembered(self._log_half_ratio))  # log(g₋/φ)
         self.log_g = Curve(remembered(self._log_g), self._log_g_slopes)
         self.log_G_bar = Curve(remembered(self._log_G_bar), self._log_G_bar_slopes)
         self.log_tail_ratio = Curve(self._log_tail_ratio, self._log_tail_ratio_slopes)
@@ -80,6 +77,8 @@ class Densities(ABC):
     def _log_half_ratio(self, x: arb) -> Tangent: ...
     @abstractmethod
     def _log_G_bar(self, x: arb) -> Tangent: ...
+    @abstractmethod
+    def _log_gamma_slopes(self, low: arb, high: arb) -> Interval: ...
     @abstractmethod
     def _log_g_slopes(self, low: arb, high: arb) -> Interval: ...
     @abstractmethod

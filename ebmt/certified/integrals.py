@@ -85,7 +85,7 @@ def tilted(slab: Densities, j: int, k: int, mu: arb, depth: arb) -> tuple[arb, a
     end = (mu + _beyond(cut + 1 - mu)).upper().ceil()
     size = max(f(acb(x)).real.mid() for x in (ZERO, cut, mu, mu / (1 + k - j))) / (1 + cut)
     found = _integrate(f, [ZERO, cut, end], size) / root
-    # Past the end, ρ/D ≤ 1/w, 1/D ≤ 1/D(end) and φ(x + μ) ≤ φ(x − μ).
+    # Fact 6: past the end, ρ/D ≤ 1/w, 1/D ≤ 1/D(end) and φ(x + μ) ≤ φ(x − μ).
     top = (1 / w if j else 1 / (null + w * slab.log_ratio.tangent(end)[0].exp())) ** k
     tail = Phi_bar(end - mu)
     mass = found.real + _up_to(2 * top * tail)
@@ -115,7 +115,7 @@ def recognised(slab: Densities, log_odds: arb) -> tuple[arb, arb]:
     start = max((cut * cut - 2 * (_bits() - log_size)).mid(), ZERO).sqrt().mid()
     end = _beyond(cut + 8 / (8 + cut))
     found = _integrate(f, [start, cut, end], log_size.exp() / (1 + cut)) * phi(ZERO)
-    # ℓ falls with x. Before the start g has mass at most 1/2, and past the end its mass is Ḡ.
+    # Fact 10: ℓ falls with x. Before the start g has mass at most 1/2, and past the end Ḡ.
     before = _up_to(_shares(slab, acb(start), odds, cut)[1].real / 2) if start > 0 else ZERO
     after = slab.log_G_bar.tangent(end)[0].exp()
     kept = _up_to(_shares(slab, acb(end), odds, cut)[2].real * after)
@@ -124,7 +124,7 @@ def recognised(slab: Densities, log_odds: arb) -> tuple[arb, arb]:
 
 @remembered
 def mean_l_value(slab: Densities, start: arb, log_odds: arb) -> arb:
-    """Return E₀(ℓ given X > start), for start ≥ 0."""
+    """Return E₀(ℓ given X > start), for start ≥ 0. Fact 12 bounds what is left out."""
     cut, odds = _crossing(slab, log_odds), log_odds.exp()
 
     def f(z: acb) -> acb:

@@ -23,16 +23,16 @@ def _cell(x: Jet) -> tuple[arb, arb, arb]:
 
 
 def _tilted(slab: Densities, j: int, k: int, mu: Jet, depth: Jet) -> Enclosure:
-    """Return wᵏ·E_μ(ρʲ/Dᵏ), which is monotone in μ and in the depth log(1/w)."""
+    """Return wᵏ·E_μ(ρʲ/Dᵏ), which is monotone in μ and in the depth log(1/w) (fact 7)."""
     (m0, m, m1), (t0, t, t1) = _cell(mu), _cell(depth)
     t1 = t1 if t1 > t0 else (t0 + arb(2) ** (-ctx.prec // 8)).upper()
     # A wide cell has no use for accurate corners.
     with ctx.workprec(ctx.prec // 2 if (m1 - m0) + (t1 - t0) > 1 / 32 else ctx.prec):
         corners = [[tilted(slab, j, k, a, b) for b in (t0, t1)] for a in (m0, m1)]
         inner = tilted(slab, j, k, m, t)[0]
-    # The tilted mean rises with μ and with the depth; the slope in μ is that mean less μ.
+    # Fact 8: the tilted mean rises with μ and with the depth; the slope in μ is that mean less μ.
     by_mu = (corners[0][0][1] - m1).union(corners[1][1][1] - m0)
-    # The slope in the depth is monotone in μ, and stays near each chord as its bend is bounded.
+    # Fact 9: the slope in the depth is monotone in μ, and its bend keeps it near each chord.
     w = (-t0).exp()
     top = 1 / (1 - w + w * slab.log_ratio.tangent(ZERO)[0].exp())
     bend = k * (top * (top - 1) + k * top * top / 4)
@@ -66,7 +66,7 @@ def m_tilde(slab: Densities, w: Enclosure) -> Enclosure:
         log_odds = ((1 - w) / w).log()
         low, inner, high = _cell(log_odds)
         (most, steepest), (least, gentlest) = recognised(slab, low), recognised(slab, high)
-        # −A′ has a single peak. Once it is below an earlier value, it can only fall.
+        # Fact 11: −A′ has a single peak. Once it is below an earlier value, it can only fall.
         if low > 1 and steepest < recognised(slab, arb(1))[1]:
             slope = ball(hull(-steepest / least, -gentlest / most))
             centre = recognised(slab, inner)[0].log() + slope * (log_odds.centre - inner)
@@ -76,7 +76,7 @@ def m_tilde(slab: Densities, w: Enclosure) -> Enclosure:
 
 
 def f_n(slab: Densities, start: Jet, log_odds: Jet) -> Enclosure:
-    """Return E₀(ℓ given X > start), which falls with the start and rises with the odds."""
+    """Return E₀(ℓ given X > start), which falls with the start and rises with the odds (fact 12)."""
     least = mean_l_value(slab, start.high, log_odds.low)
     most = mean_l_value(slab, max(start.low, ZERO), log_odds.high)
     return Enclosure.of(Jet.within(hull(least, most), start, log_odds))

@@ -1,7 +1,7 @@
 """A claim's own integral, whose integrand and ends may depend on the box.
 
 The variable of integration joins the box as one more variable, so the integrand's jet on a strip
-bounds the strip's mean, and the slopes of that mean.
+bounds the strip's mean, and the slopes of that mean (fact 14).
 """
 
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Numbers of (0, 1) that solve a monotone equation: w₀, w₁, w₂, w* and u*."""
+"""Numbers of (0, 1) that solve a monotone equation: w₀, w₁, w₂, w* and u* (fact 13)."""
 
 from collections.abc import Callable
 from functools import cache

@@ -2,9 +2,9 @@
 
 from flint import acb, arb
 
-from ebmt.certified.curves import Curve, Tangent
+from ebmt.certified.curves import Tangent, monotone_slopes
 from ebmt.certified.densities import Densities, log_mills_tangent, mills, phi
-from ebmt.certified.jets import ZERO, Interval
+from ebmt.certified.jets import ZERO, Interval, hull
 from ebmt.slabs.laplace import Laplace
 
 
@@ -43,8 +43,11 @@ class Curves(Densities):
         tail = (plus - minus) / self.a + mills(x)
         return (tail * phi(x)).log(), -(plus + minus) / tail
 
+    def _log_gamma_slopes(self, low: arb, high: arb) -> Interval:
+        return hull(-self.a)
+
     def _log_g_slopes(self, low: arb, high: arb) -> Interval:
-        return Curve(self.log_g.tangent).slopes(low, high)
+        return monotone_slopes(self.log_g.tangent, low, high)  # concave, by fact 2
 
     def _log_G_bar_slopes(self, low: arb, high: arb) -> Interval:
-        return Curve(self.log_G_bar.tangent).slopes(low, high)
+        return monotone_slopes(self.log_G_bar.tangent, low, high)  # concave, by fact 2

@@ -2,7 +2,7 @@
 
 from flint import acb, arb, ctx
 
-from ebmt.certified.curves import Tangent
+from ebmt.certified.curves import Tangent, monotone_slopes
 from ebmt.certified.densities import Densities, Phi_bar, mills, phi
 from ebmt.certified.jets import ZERO, Interval, hull, product
 
@@ -49,13 +49,16 @@ class Curves(Densities):
         tail = Phi_bar(x) + x * g
         return tail.log(), -g / tail
 
+    def _log_gamma_slopes(self, low: arb, high: arb) -> Interval:
+        return monotone_slopes(self._log_gamma, low, high)  # convex, by fact 1
+
     def _log_g_slopes(self, low: arb, high: arb) -> Interval:
-        # log g is _mean_exp(−x²/2) and a constant.
+        # Fact 1: log g is _mean_exp(−x²/2) and a constant.
         inner = hull(-_mean_exp(-low * low / 2)[1], -_mean_exp(-high * high / 2)[1])
         return product((low, high), inner)
 
     def _log_G_bar_slopes(self, low: arb, high: arb) -> Interval:
-        # The slope is −g/Ḡ, where Ḡ falls with x and g with |x|.
+        # Fact 3: the slope is −g/Ḡ, where Ḡ falls with x and g with |x|.
         nearest, farthest = max(low, -high, ZERO), max(-low, high)
         g, G_bar = self.log_g.tangent, self.log_G_bar.tangent
         return hull(
