@@ -293,7 +293,9 @@ class Expansion:
         def binomial(n: int) -> fmpq:
             return math.prod(((p - i) / (i + 1) for i in range(n)), start=fmpq(1))
 
-        series = h._taylor(binomial, lambda n, x: Interval.of(binomial(n)) * (JUST_ONE + x) ** (p - n))
+        series = h._taylor(
+            binomial, lambda n, x: Interval.of(binomial(n)) * (JUST_ONE + x) ** (p - n)
+        )
         return series * Expansion(self.tail, {times(CONSTANT, order, p): c**p})
 
     def log(self) -> Expansion:

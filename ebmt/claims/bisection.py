@@ -11,11 +11,20 @@ from flint import arb
 from ebmt.certified.jets import ANYTHING, ZERO, Jet, Unsure
 from ebmt.claims import progress
 from ebmt.claims.declare import Claim, Status
-from ebmt.claims.pieces import Piece, Place, Sides, compare, place, rising
-from ebmt.claims.ranges import Among
+from ebmt.claims.pieces import (
+    Piece,
+    Place,
+    Sides,
+    compare,
+    halves,
+    narrowed,
+    place,
+    rising,
+    sections,
+)
 from ebmt.claims.relations import Eq, Increasing
 
-_NARROWEST = arb(2) ** -64  # as a share of a range
+_NARROWEST = arb(2) ** -64  # as a fraction of a range
 _LAST_LOOK = 300  # pieces
 
 
@@ -38,16 +47,6 @@ def _free(piece: Piece) -> list[int]:
     return [i for i, (low, high) in enumerate(piece) if high - low > _NARROWEST]
 
 
-def _with(piece: Piece, index: int, low: arb, high: arb) -> Piece:
-    return (*piece[:index], (low, high), *piece[index + 1 :])
-
-
-def _halves(piece: Piece, index: int) -> list[Piece]:
-    low, high = piece[index]
-    half = (low + high) / 2
-    return [_with(piece, index, low, half), _with(piece, index, half, high)]
-
-
 def _width(piece: Piece, index: int) -> arb:
     return piece[index][1] - piece[index][0]
 
@@ -58,7 +57,7 @@ def _hardest_face(piece: Piece, excess: Jet) -> Piece | None:
     for i in _free(piece):
         if (trend := excess.trend(i + 1)) is not None:
             end = piece[i][trend < 0]
-            face = _with(face, i, end, end)
+            face = narrowed(face, i, end, end)
     return None if face is piece else face
 
 
@@ -131,7 +130,7 @@ class Bisection:
         if finding.along:
             # A jet does not say what blurs its slope, so try each variable.
             free.sort(key=lambda i: _width(piece, i), reverse=True)
-            trials = [[self.examine(half) for half in _halves(piece, i)] for i in free]
+            trials = [[self.examine(half) for half in halves(piece, i)] for i in free]
             enough = 2 * _doubt(finding) - 1 / 64  # a smaller gain leaves the choice to the widest
             return min(trials, key=lambda p: min((_doubt(p[0]) + _doubt(p[1])).mid(), enough.mid()))
 
@@ -139,16 +138,11 @@ class Bisection:
             slope = guide.slopes[i + 1] if guide else ZERO
             return slope.abs_upper() if slope.is_finite() else arb.pos_inf(), _width(piece, i)
 
-        return [self.examine(half) for half in _halves(piece, max(free, key=effect))]
+        return [self.examine(half) for half in halves(piece, max(free, key=effect))]
 
     def run(self) -> Finding | None:
         """Return a piece that fails, or else one that is not settled; None if the claim holds."""
-        axes = [
-            [(arb(i), arb(i)) for i in range(len(r.values))]
-            if isinstance(r, Among)
-            else [(ZERO, arb(1))]
-            for r in self.claim.variables.values()
-        ]
+        axes = [sections(r) for r in self.claim.variables.values()]
         stack = [self.examine(piece) for piece in itertools.product(*axes)]
         stuck, limit = None, self.budget
         while stack:

@@ -18,6 +18,7 @@ class Chart:
     value: Callable[[TailModel], Expansion]
     cut: Callable[[int], str]
     is_low: bool  # which end of the range it reaches
+    y: str  # what y is, given the variable's name
 
 
 def _decades(start: int) -> int:
@@ -25,11 +26,13 @@ def _decades(start: int) -> int:
     return -(-5 * start * start // 23)
 
 
-_UP = Chart(lambda m: m.y, str, is_low=False)
-_DOWN = Chart(lambda m: -m.y, lambda start: f"-{start}", is_low=True)
-_WEIGHT = Chart(lambda m: m.weight, lambda start: f"1e-{_decades(start)}", is_low=True)
-_SIZE = Chart(lambda m: 1 / m.weight, lambda start: f"1e{_decades(start)}", is_low=False)
-_RECIPROCAL = Chart(lambda m: 1 / m.y, lambda start: f"1e-{len(str(start))}", is_low=True)
+_UP = Chart(lambda m: m.y, str, is_low=False, y="{}")
+_DOWN = Chart(lambda m: -m.y, lambda start: f"-{start}", is_low=True, y="−{}")
+_WEIGHT = Chart(lambda m: m.weight, lambda start: f"1e-{_decades(start)}", is_low=True, y="ζ({})")
+_SIZE = Chart(
+    lambda m: 1 / m.weight, lambda start: f"1e{_decades(start)}", is_low=False, y="ζ(1/{})"
+)
+_RECIPROCAL = Chart(lambda m: 1 / m.y, lambda start: f"1e-{len(str(start))}", is_low=True, y="1/{}")
 
 
 def charts(range_: Range) -> list[tuple[Chart, ...]]:

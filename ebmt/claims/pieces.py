@@ -15,12 +15,29 @@ from ebmt.claims.ranges import Among, Formula, Level, Range, Span, Weight, call,
 from ebmt.claims.relations import Eq, Increasing, Le, Tends
 from ebmt.fast.wide import Wide
 
-# For each variable, two exact shares of its range; for listed values, an index twice.
+# For each variable, two exact fractions of its range; for listed values, an index twice.
 Piece = tuple[Interval, ...]
 
 
 class Unprovable(ValueError):
     """No halving will settle the claim as it is written."""
+
+
+def sections(range_: Range) -> list[Interval]:
+    """Return the parts of a range with which a proof begins: all of it, or each listed value."""
+    if isinstance(range_, Among):
+        return [(arb(i), arb(i)) for i in range(len(range_.values))]
+    return [(arb(0), arb(1))]
+
+
+def narrowed(piece: Piece, index: int, low: arb, high: arb) -> Piece:
+    return (*piece[:index], (low, high), *piece[index + 1 :])
+
+
+def halves(piece: Piece, index: int) -> list[Piece]:
+    low, high = piece[index]
+    half = (low + high) / 2
+    return [narrowed(piece, index, low, half), narrowed(piece, index, half, high)]
 
 
 def _log_odds(t: Enclosure) -> Jet:
@@ -38,13 +55,13 @@ def _scale(range_: Range, high: Enclosure) -> tuple[Any, Any]:
 
 
 def _variable(
-    range_: Range, share: Interval, slot: int, scope: Mapping[str, Any]
+    range_: Range, fraction: Interval, slot: int, scope: Mapping[str, Any]
 ) -> tuple[Enclosure, Jet | None]:
     """Return a variable on a piece, and a jet that is at least 0 where its range is not empty."""
     if isinstance(range_, Among):
-        return scope["m"].num(range_.values[int(share[0].fmpz())]), None
+        return scope["m"].num(range_.values[int(fraction[0].fmpz())]), None
     low, high = (Enclosure.of(resolve(end, scope)) for end in (range_.low, range_.high))
-    room, (first, last) = (high - low).rest, share
+    room, (first, last) = (high - low).rest, fraction
     if first == last and (first == 0 or first == 1):
         return (high if first == 1 else low), room
     forward, back = _scale(range_, high)
@@ -73,10 +90,10 @@ class Place:
 
 def place(claim: Claim, constants: Mapping[str, Any], piece: Piece) -> Place:
     found = Place(dict(constants), [])
-    for slot, ((name, range_), share) in enumerate(
+    for slot, ((name, range_), fraction) in enumerate(
         zip(claim.variables.items(), piece, strict=True)
     ):
-        found.scope[name], room = _variable(range_, share, slot + 1, found.scope)
+        found.scope[name], room = _variable(range_, fraction, slot + 1, found.scope)
         found.conditions += [room] if room else []
         if found.outside:
             return found
@@ -133,7 +150,7 @@ def rising(claim: Claim, relation: Increasing, where: Place) -> tuple[Jet, int]:
     """Return a jet that rises where the value does, and the slot of its variable."""
     names = list(claim.variables)
     slot = names.index(relation.along) + 1
-    # The slope along a share is a partial derivative only if nothing else moves with that share,
+    # The slope along a fraction is a partial derivative only if nothing else moves with that fraction,
     # and its sign compares two points only if the domain has no hole between them.
     others = [*where.conditions, *(where.scope[name].jet for name in names[slot:])]
     if isinstance(claim.variables[relation.along], Among) or any(

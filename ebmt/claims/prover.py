@@ -1,97 +1,121 @@
-"""From a claim to its verdict on the certified back end."""
+"""From a claim to its verdict on the certified back end: tails, and a box that meets them."""
 
-import math
 from dataclasses import replace
 from decimal import Decimal
-from functools import partial
-from typing import Any
 
 from flint import arb, ctx
 
-from ebmt.certified.jets import Unsure
-from ebmt.certified.model import CertifiedModel
-from ebmt.certified.numbers import Enclosure, Inexact
-from ebmt.claims import boxes, counter_examples, gaps
-from ebmt.claims.bisection import Bisection, Finding
+from ebmt.asymptotic.formulas import NoExpansion
+from ebmt.certified.numbers import Inexact
+from ebmt.claims import certificates, gaps
+from ebmt.claims.certificates import BITS, EMPTY, MORE_BITS, decimal, on_box
+from ebmt.claims.charts import Chart, charts
 from ebmt.claims.declare import Claim, symbol
-from ebmt.claims.pieces import Place, Sides, Unprovable, compare
-from ebmt.claims.ranges import spell
-from ebmt.claims.sampler import sides
+from ebmt.claims.ranges import Among, Level
+from ebmt.claims.tails import JOINABLE, Step, TailProof
 from ebmt.claims.verdict import Verdict
 from ebmt.slabs import Laplace, Slab
 
-BUDGET = 50_000  # how many pieces may be examined
-BITS = (128, 512)  # the second is for a counter-example that the first leaves open
+BUDGET = 50_000  # how many pieces of a box may be examined
+_TAIL_BUDGET = 400  # and of a tail, where each costs some fifty times as much
+_FAR_START = 2**12  # a box that reaches further loses too many of its bits to y²
 
 
-def _decimal(value: arb, digits: int) -> str:
-    return f"{Decimal(value.mid().str(digits, radius=False)):.{digits}g}"
+def _asks_for_less(claim: Claim) -> bool:
+    """Whether `certify` moves a closed end, which says that the whole domain is out of reach."""
+    for name, change in (claim.certify or {}).items():
+        declared = claim.variables[name]
+        if not isinstance(change, tuple):
+            return True
+        ends = zip(change, (declared.open_low, declared.open_high), strict=True)
+        if any(end is not None and not is_open for end, is_open in ends):
+            return True
+    return False
 
 
-def _point(claim: Claim, where: Place | None) -> dict[str, float | str]:
-    """Return the centre of a piece, with strings where a float cannot hold the value."""
-    centres = {name: where.scope[name].centre.mid() for name in claim.variables} if where else {}
-    fits = {name: x.is_zero() or 1e-307 < abs(x) < 1e307 for name, x in centres.items()}
-    return {name: float(x) if fits[name] else _decimal(x, 6) for name, x in centres.items()}
+def _tail(
+    claim: Claim, slab: Slab, name: str, options: tuple[Chart, ...], budget: int
+) -> TailProof:
+    """Return the first attempt at an open end that settles it, or else the first of all."""
+    attempts = []
+    with ctx.workprec(BITS):
+        for chart in options:
+            attempts.append(attempt := TailProof(claim, slab, name, chart, budget))
+            attempt.run()
+            if attempt.is_joinable or attempt.fails:
+                return attempt
+    return attempts[0]
 
 
-def _both(found: Sides) -> str:
-    left, right = (side.centre.str(10).strip("[]") for side in (found.left, found.right))
-    return f"left {left}, right {right}".replace("+/-", "±")
+def _beyond(proof: TailProof) -> str:
+    """Describe a part of the range that lies wholly in the tail."""
+    name, start = symbol(proof.name), proof.tail.start
+    if start > JOINABLE:
+        return f"{proof.chart.y.format(name)} ≥ {decimal(arb(start) * 1.01, 3)}"
+    return f"{name} {'≤' if proof.chart.is_low else '≥'} {proof.chart.cut(start)}"
 
 
-def _between(low: arb, high: arb) -> str:
-    """Show an interval with digits enough to tell its ends apart."""
-    for digits in range(4, 13):
-        if _decimal(low, digits - 2) != _decimal(high, digits - 2):
-            return f"in [{_decimal(low, digits)}, {_decimal(high, digits)}]"
-    near = _decimal(low, 10)
-    return (
-        f"in an interval of width {_decimal(high - low, 2)} at {near}"
-        if high > low
-        else f"= {near}"
+def _false_tail(claim: Claim, slab: Slab, proof: TailProof) -> Verdict:
+    assert proof.stop is not None
+    note = f"it fails wherever {_beyond(proof)}"
+    note += f", with {proof.stop.place}" if proof.stop.place else ""
+    within_reach = proof.tail.start <= JOINABLE
+    worst = {proof.name: proof.chart.cut(proof.tail.start)} if within_reach else {}
+    fields = {"kind": proof.kind, "points": 1, "worst": worst, "note": note}
+    return Verdict.on(
+        claim, slab, "fails", evidence="proved", domain=claim.whole_domain(slab), **fields
     )
 
 
-def _piece(claim: Claim, finding: Finding) -> str:
-    """Name a piece by its values, or by its shares of each range if it has none."""
-    if finding.where:
-        ranges = {name: finding.where.scope[name].jet.range for name in claim.variables}
-    else:
-        ranges = dict(zip(claim.variables, finding.piece, strict=True))
-    parts = ", ".join(f"{symbol(name)} {_between(*ends)}" for name, ends in ranges.items())
-    return (parts or "the claim") + ("" if finding.where else ", as shares of each range")
+def _joined(claim: Claim, slab: Slab, proofs: list[TailProof], budget: int) -> Verdict:
+    """Prove the box between the tails. By fact 25 its ends lie in them, so there is no hole."""
+    cuts = {proof.chart.is_low: proof.chart.cut(proof.tail.start) for proof in proofs}
+    bits = MORE_BITS if any(proof.tail.start > _FAR_START for proof in proofs) else BITS
+    found = on_box(claim, {proofs[0].name: (cuts.get(True), cuts.get(False))}, slab, budget, bits)
+    points = found.points + sum(proof.proved for proof in proofs)
+    if not (found.status == "holds" or (found.note == EMPTY and points)):
+        return found
+    note = f"by expansions for {' and '.join(map(_beyond, proofs))}, and by boxes up to there"
+    domain = claim.whole_domain(slab)
+    return replace(
+        found, status="holds", evidence="proved", domain=domain, points=points, note=note
+    )
 
 
-def _on_box(claim: Claim, boxed: Claim, slab: Slab, budget: int) -> Verdict:
-    model = CertifiedModel(slab, len(claim.variables))
-    attempt = Bisection(boxed, claim.scope(model), budget)
-    stop = attempt.run()
-    verdict = partial(Verdict.on, claim, slab, kind=attempt.kind, points=attempt.proved)
-    if stop is None and not attempt.proved:
-        return verdict("undecided", note="the box is empty")
-    if stop is None:
-        return verdict("holds", margin=attempt.margin, worst=_point(boxed, attempt.tightest))
-    worst, margin = _point(boxed, stop.where), stop.sides.margin if stop.sides else math.nan
-    if stop.status == "fails":
-        note = _both(stop.sides) if stop.sides else stop.note
-        return verdict("fails", margin=margin, worst=worst, note=note)
-    spent = f"the budget of {budget:,} pieces is spent" if attempt.tried >= budget else ""
-    why = spent or stop.note or "the enclosures overlap"
-    return verdict("undecided", worst=worst, note=f"not settled on {_piece(boxed, stop)}: {why}")
+def _short_of_the_limit(claim: Claim, slab: Slab, budget: int, why: str, suspect: bool) -> Verdict:
+    """Fall back on a box. It counts only if `certify` names it, and nothing hints at a failure."""
+    found = on_box(claim, claim.certify or {}, slab, budget)
+    if found.status != "holds":
+        return found
+    if claim.certify and not suspect:
+        return found.noting(f"not proved beyond: {why}")
+    note = f"it holds on {found.domain}, but is not settled beyond: {why}"
+    return replace(found, status="undecided", domain=claim.whole_domain(slab), note=note)
 
 
-def _not_negative(value: Any) -> bool:
-    return bool(Enclosure.of(value).rest.low >= 0)
-
-
-def _at_counter_example(claim: Claim, slab: Slab) -> Verdict:
-    scope = counter_examples.locate(claim, CertifiedModel(slab), _not_negative)
-    verdict = partial(Verdict.on, claim, slab, kind=counter_examples.KIND, points=1)
-    found, worst = compare(sides(claim, scope)), _point(claim, Place(scope, []))
-    if found.excess.high < 0:
-        return verdict("fails", margin=found.margin, worst=worst, note=_both(found))
-    return verdict("undecided", worst=worst, note=f"no failure is proved here: {_both(found)}")
+def _on_domain(claim: Claim, slab: Slab, budget: int) -> Verdict:
+    unbounded = [name for name, r in claim.variables.items() if r.open_low or r.open_high]
+    if not unbounded or _asks_for_less(claim):
+        found = on_box(claim, claim.certify or {}, slab, budget)
+        # Only parameters may stay in stated ranges.
+        is_whole = all(isinstance(r, Among | Level) for r in claim.variables.values())
+        is_proved = is_whole and not claim.certify and found.status == "holds"
+        return replace(found, evidence="proved") if is_proved else found
+    if len(unbounded) > 1:
+        why = f"{' and '.join(map(symbol, unbounded))} have open ends, and a tail takes only one"
+        return _short_of_the_limit(claim, slab, budget, why, suspect=False)
+    name, most = unbounded[0], min(budget, _TAIL_BUDGET)
+    try:
+        proofs = [_tail(claim, slab, name, end, most) for end in charts(claim.variables[name])]
+    except (NoExpansion, Inexact) as error:
+        return _short_of_the_limit(claim, slab, budget, str(error), suspect=False)
+    if false := next((proof for proof in proofs if proof.fails), None):
+        return _false_tail(claim, slab, false)
+    if (stuck := next((proof for proof in proofs if not proof.is_joinable), None)) is None:
+        return _joined(claim, slab, proofs, budget)
+    why = stuck.stop.note if stuck.stop else f"it holds for {_beyond(stuck)}, too far for a box"
+    suspect = not stuck.stop or stuck.stop.step is Step.LATER
+    return _short_of_the_limit(claim, slab, budget, why, suspect)
 
 
 def _exact_slab(slab: Slab) -> str:
@@ -102,29 +126,12 @@ def _exact_slab(slab: Slab) -> str:
 
 
 def prove(claim: Claim, slab: Slab, budget: int = BUDGET) -> Verdict:
-    """Prove a claim on its box, or refute it, or name a piece that stays open.
+    """Prove a claim on its domain, or refute it, or say what stays open.
 
-    A claim with a stated counter-example is examined at that point alone. Either way the verdict's
-    `domain` is exactly what was examined.
+    A claim with a stated counter-example is examined at that point alone. Where the status is
+    "holds", the verdict's `domain` is exactly what was proved.
     """
-    claim, values = gaps.vetted(claim, slab), claim.witness_values(slab)
-    boxed = replace(claim, variables=boxes.ranges(claim.variables, claim.certify or {}, values))
+    claim = gaps.vetted(claim, slab)
     if claim.counter_example is None:
-        domain, attempts = (
-            boxed.domain(slab),
-            {BITS[0]: partial(_on_box, claim, boxed, slab, budget)},
-        )
-    else:
-        stated = {n: boxes.as_written(end, values) for n, end in claim.counter_example.items()}
-        domain = ", ".join(f"{symbol(n)} = {spell(end, values)}" for n, end in stated.items())
-        attempts = dict.fromkeys(BITS, partial(_at_counter_example, claim, slab))
-    for bits, attempt in attempts.items():
-        with ctx.workprec(bits):
-            try:
-                verdict = attempt()
-            except (Unsure, Unprovable, Inexact, counter_examples.Outside) as error:
-                verdict = Verdict.on(claim, slab, "undecided", note=str(error))
-        if verdict.status != "undecided":
-            break
-    note = "; ".join(filter(None, [verdict.note, _exact_slab(slab)]))
-    return replace(verdict, evidence="certified", domain=domain, note=note)
+        return _on_domain(claim, slab, budget).noting(_exact_slab(slab))
+    return certificates.at_counter_example(claim, slab).noting(_exact_slab(slab))

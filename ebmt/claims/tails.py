@@ -14,9 +14,11 @@ from ebmt.asymptotic.intervals import JUST_ONE, Interval
 from ebmt.asymptotic.model import TailModel
 from ebmt.asymptotic.slopes import Sloped, SlopeModel
 from ebmt.certified.jets import ZERO, Unsure
+from ebmt.claims import boxes, progress
+from ebmt.claims.certificates import between
 from ebmt.claims.charts import Chart
-from ebmt.claims.declare import Claim
-from ebmt.claims.pieces import Piece, halves
+from ebmt.claims.declare import Claim, symbol
+from ebmt.claims.pieces import Piece, halves, sections
 from ebmt.claims.ranges import Among, Formula, Level, Range, Span, call, parameters, resolve
 from ebmt.claims.relations import Eq, Increasing, Tends
 from ebmt.slabs import Slab
@@ -32,7 +34,7 @@ _STARTS = (
 _DEPTHS = (2, 4, 6, 8)
 _CHEAP = 2**12  # up to here, a later start costs less than halving the other variables
 _STALLS = 3  # after this many starts without an expansion, a deeper one is tried
-_NARROWEST = arb(2) ** -20  # as a share of a range
+_NARROWEST = arb(2) ** -20  # as a fraction of a range
 
 
 class Step(Enum):
@@ -46,38 +48,43 @@ class Step(Enum):
 
 class Finding(NamedTuple):
     step: Step
-    scope: dict[str, Any]
     note: str = ""
     difference: Expansion | None = None  # right − left, or the slope of a monotonicity
+    place: str = ""  # the other variables, where it fails
 
 
-def _named(name: str, range_: Range, low: Interval, high: Interval, share: Interval) -> Coefficient:
+_UNTRIED = Finding(Step.UNSURE, "it was not tried")
+
+
+def _named(
+    name: str, range_: Range, low: Interval, high: Interval, fraction: Interval
+) -> Coefficient:
     """Return a parameter between two fixed ends, halved on the scale of its range."""
 
-    def between(first: Interval, last: Interval) -> Interval:
-        return first + share * (last + -first)
+    def along(first: Interval, last: Interval) -> Interval:
+        return first + fraction * (last + -first)
 
     def inverse(x: Interval) -> Interval:
         return x ** fmpq(-1)
 
     if isinstance(range_, Span):
-        found = between(low, high)
+        found = along(low, high)
     elif isinstance(range_, Level):
-        against = between(*((inverse(t) + -JUST_ONE).log() for t in (low, high))).exp()
+        against = along(*((inverse(t) + -JUST_ONE).log() for t in (low, high))).exp()
         found = inverse(JUST_ONE + against)
     else:
-        found = between(low.log(), high.log()).exp()
+        found = along(low.log(), high.log()).exp()
     least, most = min(low.low, high.low), max(low.high, high.high)
     return Coefficient.within(name, Interval(max(found.low, least), min(found.high, most)))
 
 
 def _parameter(
-    name: str, range_: Range, low: Expansion, high: Expansion, share: Interval
+    name: str, range_: Range, low: Expansion, high: Expansion, fraction: Interval
 ) -> Expansion:
     tail = low.tail
     if not any(isinstance(end, Formula) for end in (range_.low, range_.high)):
-        return tail.constant(_named(name, range_, low.range, high.range, share))
-    position = tail.constant(Coefficient.within(f"the share of {name}", share))
+        return tail.constant(_named(name, range_, low.range, high.range, fraction))
+    position = tail.constant(Coefficient.within(f"the fraction of {name}", fraction))
     if isinstance(range_, Span):
         return low + position * (high - low)
     return low * (high / low) ** position
@@ -123,12 +130,14 @@ class TailProof:
     kind: str = ""
     tried: int = 0
     proved: int = 0
+    stop: Finding | None = _UNTRIED  # None once the claim is proved
     _stalls: int = 0
 
     def _place(self, piece: Piece, scope: dict[str, Any]) -> Step | None:
         """Put the variables in the scope. Return None if the piece is wholly in the domain."""
         m, inside = scope["m"], True
-        for (name, range_), (first, last) in zip(self.claim.variables.items(), piece, strict=True):
+        written = boxes.ranges(self.claim.variables, {}, self.claim.witness_values(self.slab))
+        for (name, range_), (first, last) in zip(written.items(), piece, strict=True):
             if isinstance(range_, Among):
                 scope[name] = m.num(range_.values[int(first.fmpz())])
             elif name == self.name:
@@ -161,24 +170,32 @@ class TailProof:
         both = relation.as_inequality() if isinstance(relation, Tends) else relation
         return m.num(both.right) - m.num(both.left) if both.gap is None else m.num(both.gap)
 
+    def _others(self, scope: dict[str, Any]) -> str:
+        others = {name: scope[name] for name in self.claim.variables if name != self.name}
+        return ", ".join(
+            f"{symbol(name)} " + (f"= {x}" if x.grows else between(x.range.low, x.range.high))
+            for name, x in others.items()
+        )
+
     def examine(self, piece: Piece) -> Finding:
+        progress.tell(f"expansions from y = {min(self.tail.start, JOINABLE):,}")
         self.tried += 1
         scope = self.claim.scope(TailModel(self.slab, self.tail))
         try:
             doubt = self._place(piece, scope)
             if doubt in (Step.LATER, Step.OUTSIDE):
-                return Finding(doubt, scope, "the range may not reach this far")
+                return Finding(doubt, "the range may not reach this far")
             difference = self._difference(scope)
             if difference.is_nonnegative:
-                return Finding(Step.HOLDS, scope, difference=difference)
+                return Finding(Step.HOLDS, difference=difference)
             if difference.sign < 0:
-                step, note = doubt or Step.FAILS, "it may be outside the domain"
-                return Finding(step, scope, note, difference)
+                note = "it fails on a part that may be outside the domain"
+                return Finding(doubt or Step.FAILS, note, difference, self._others(scope))
         except Unsure as error:
-            return Finding(Step.UNSURE, scope, str(error))
+            return Finding(Step.UNSURE, str(error))
         step = _advice(difference)
         why = "the sides agree in every exact term" if step is Step.DEEPER else "no term wins"
-        return Finding(step, scope, why, difference)
+        return Finding(step, why, difference)
 
     def _advance(self, step: Step) -> bool:
         """Move to a deeper expansion or a later start. Return whether there is one."""
@@ -195,20 +212,15 @@ class TailProof:
             return False
         return True
 
-    def run(self) -> Finding | None:
+    def _search(self) -> Finding | None:
         """Return a piece that fails, or else one that is not settled; None if the claim holds."""
-        forget()
-        axes = [
-            [(arb(i), arb(i)) for i in range(len(r.values))]
-            if isinstance(r, Among)
-            else [(ZERO, ZERO if name == self.name else arb(1))]
-            for name, r in self.claim.variables.items()
-        ]
+        ranges = self.claim.variables.items()
+        axes = [[(ZERO, ZERO)] if name == self.name else sections(r) for name, r in ranges]
         stack: list[Piece] = list(itertools.product(*axes))
         while stack:
             piece = stack.pop()
             if self.tried >= self.budget:
-                return Finding(Step.UNSURE, {}, f"the budget of {self.budget:,} pieces is spent")
+                return Finding(Step.UNSURE, f"the budget of {self.budget:,} pieces is spent")
             finding = self.examine(piece)
             if finding.step in (Step.HOLDS, Step.OUTSIDE):
                 self.proved += finding.step is Step.HOLDS
@@ -225,3 +237,16 @@ class TailProof:
                 return finding
             stack.append(piece)
         return None
+
+    def run(self) -> None:
+        forget()
+        self.stop = self._search()
+
+    @property
+    def fails(self) -> bool:
+        return self.stop is not None and self.stop.step is Step.FAILS
+
+    @property
+    def is_joinable(self) -> bool:
+        """Whether the claim is proved from a start that a box can reach."""
+        return self.stop is None and self.tail.start <= JOINABLE
