@@ -108,7 +108,9 @@ class Expansion:
     The terms are in falling order, and none is below the remainder.
     """
 
-    def __init__(self, tail: Tail, terms: dict[Order, Coefficient], rest: Bound | None = None):
+    def __init__(
+        self, tail: Tail, terms: dict[Order, Coefficient], rest: Bound | None = None
+    ) -> None:
         self.tail, self.terms, self.rest = tail, terms, rest
 
     def lift(self, other: Expansion | fmpq | float) -> Expansion:

@@ -76,7 +76,7 @@ def m_tilde(slab: Densities, w: Enclosure) -> Enclosure:
 
 
 def f_n(slab: Densities, start: Jet, log_odds: Jet) -> Enclosure:
-    """Return E₀(ℓ given X > start), which falls with the start and rises with the odds (fact 12)."""
+    """Return E₀(ℓ given X > start), falling with the start and rising with the odds: fact 12."""
     least = mean_l_value(slab, start.high, log_odds.low)
     most = mean_l_value(slab, max(start.low, ZERO), log_odds.high)
     return Enclosure.of(Jet.within(hull(least, most), start, log_odds))

@@ -150,7 +150,7 @@ def rising(claim: Claim, relation: Increasing, where: Place) -> tuple[Jet, int]:
     """Return a jet that rises where the value does, and the slot of its variable."""
     names = list(claim.variables)
     slot = names.index(relation.along) + 1
-    # The slope along a fraction is a partial derivative only if nothing else moves with that fraction,
+    # The slope along a fraction is a partial derivative only if nothing else moves with it,
     # and its sign compares two points only if the domain has no hole between them.
     others = [*where.conditions, *(where.scope[name].jet for name in names[slot:])]
     if isinstance(claim.variables[relation.along], Among) or any(

@@ -145,7 +145,7 @@ class TailProof:
                 other_is_open = range_.open_high if self.chart.is_low else range_.open_low
                 if not other_is_open:
                     other = m.num(resolve(range_.high if self.chart.is_low else range_.low, scope))
-                    if not (other - value).sign == (1 if self.chart.is_low else -1):
+                    if (other - value).sign != (1 if self.chart.is_low else -1):
                         return Step.LATER
             else:
                 low, high = (m.num(resolve(end, scope)) for end in (range_.low, range_.high))

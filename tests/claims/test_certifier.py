@@ -195,8 +195,11 @@ def test_a_slab_whose_name_is_rounded_is_given_in_full():
 )
 def test_the_domain_is_the_range_proved(onset, domain):
     w = Weight(Onset("ω₀", onset))
-    found = verdict(lambda m, w: Le(m.chi(w), m.xi(w)), w=w, certify={"w": FAR})
-    assert (found.status, found.domain) == ("holds", domain)
+    # An integral has no expansion, so the box is all that can be proved.
+    found = verdict(
+        lambda m, w: Le(m.integral(m.phi, m.num(0), m.num(1)), m.xi(w)), w=w, certify={"w": FAR}
+    )
+    assert (found.status, found.evidence, found.domain) == ("holds", "certified", domain)
 
 
 def test_a_float_end_is_the_decimal_that_is_shown():
@@ -216,17 +219,17 @@ def test_a_bad_box_is_refused(box):
 
 def test_each_verdict_says_what_its_evidence_is():
     evidence = {v.kind: v.evidence for v in check("S-11", "certified").verdicts}
-    assert evidence == {"inequality": "certified", "identity": "proved"}
+    assert evidence == {"inequality": "proved", "identity": "proved"}
     rows = [(v.evidence, v.domain) for v in verify("S-11").verdicts if v.name == "χ(w) ≤ ξ(w)"]
     sampled = ("sampled", "w in (0, 0.999999999] cut at 1e-100000")
-    assert rows == [sampled] * 2 + [("certified", "w in [1e-300, 0.999999999]")] * 2
+    assert rows == [sampled] * 2 + [("proved", "w in (0, 0.999999999]")] * 2
 
 
 def test_a_claim_of_ones_own_is_attempted_on_its_whole_domain():
     mine = Result("mine", "ζ stays above 2")
     mine.claim("2 ≤ ζ(w)", w=Weight())(lambda m, w: Le(2, m.zeta(w)))
     found = {(v.status, v.evidence, v.domain) for v in check(mine, "certified").verdicts}
-    assert found == {("holds", "certified", "w in [1e-100000, 1]")}
+    assert found == {("holds", "proved", "w in (0, 1]")}
 
 
 def test_a_report_says_certified_only_of_what_was_proved():
