@@ -18,6 +18,7 @@ from typing import Any
 from ebmt import lemmas
 from ebmt.claims import Result
 from ebmt.claims.engine import BACKENDS
+from ebmt.report import plain_text
 from ebmt.report.checks import best_constants, check_all, constants_table
 from ebmt.slabs import CAUCHY, Laplace, Slab
 
@@ -146,7 +147,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         # The claims are in Unicode, which a legacy code page such as cp1252 cannot hold.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(errors=plain_text.ERRORS)
     parser = _parser()
     options = parser.parse_args(argv)
     previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))

@@ -58,6 +58,9 @@ class BaseClaim:
     in_book: bool = False
     counter_example: Mapping[str, End] | None = None
     by: Reduction | None = None
+    # The points or the simulation that a verdict uses, and the others that a search uses.
+    seed: int = 0
+    search_seeds: tuple[int, ...] = (1,)
     # Replace witnesses by symbol, or alter the relation: the search and the tests use these.
     overrides: Mapping[str, str] = field(default_factory=dict)
     twist: Callable[[Relation], Relation] = lambda relation: relation

@@ -15,6 +15,7 @@ from ebmt.slabs import Slab
 
 BACKENDS = ("fast", "reference", "certified")
 PROOFS: tuple[Evidence, ...] = ("certified", "proved")
+_ATTEMPTS = 3  # at witnesses for another slab
 _FOLLOWS = "what follows from "
 
 
@@ -128,8 +129,14 @@ def verdict_under(claim: AnyClaim, slab: Slab, backend: str = "fast") -> Verdict
     if claim.expected == "fails":
         return _false_elsewhere(borrowed, slab, backend)
     require_sound(borrowed, slab)
-    carried = other_slabs.carry(claim, slab)
-    found = _judge(carried.claim, slab, backend).noting(carried.note)
+    for attempt in range(_ATTEMPTS):
+        carried = other_slabs.carry(claim, slab)
+        found = _judge(carried.claim, slab, backend).noting(carried.note)
+        if found.status != "fails" or not (carried.fitted and carried.settled):
+            break
+        # The fresh points showed more than the search had seen. So they join its points for good,
+        # and others take their place.
+        claim = replace(claim, seed=attempt + 2, search_seeds=(claim.seed, *claim.search_seeds))
     is_doubtful = not carried.settled and found.status == "holds" and found.evidence != "proved"
     return replace(found, status="undecided") if is_doubtful else found
 

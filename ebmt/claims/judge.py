@@ -137,7 +137,7 @@ def _conclude(
 def _on_domain(claim: Claim, pair: Models, backend: str) -> Verdict:
     if claim.counter_example is not None:
         return _failure(claim, pair, _stated_point(claim, pair.fast), counter_examples.KIND)
-    found, may_tie = _with_neighbours(claim, pair.fast, sample(claim, pair.fast))
+    found, may_tie = _with_neighbours(claim, pair.fast, sample(claim, pair.fast, claim.seed))
     if not len(found.margin):
         return Verdict.on(claim, pair.fast.slab, "fails", note="no point was judged")
     if found.refuted:
@@ -152,6 +152,6 @@ def judge(claim: AnyClaim, pair: Models, backend: str = "fast") -> Verdict:
     corners and some between. A listed case is the same on every back end.
     """
     if isinstance(claim, CaseClaim):
-        return judge_cases(claim, pair.fast.slab)
+        return judge_cases(claim, pair.fast.slab, claim.seed)
     claim = gaps.vetted(claim, pair.fast.slab)
     return _on_domain(claim, pair, backend).noting(gaps.IGNORED if claim.drops_gap else "")

@@ -32,6 +32,7 @@ class Carried(NamedTuple, Generic[C]):
 
     claim: C
     note: str = ""
+    fitted: bool = False  # the search found them
     settled: bool = True  # no constant was still growing at the cut
 
 
@@ -124,4 +125,6 @@ def carry(claim: C, slab: Slab) -> Carried[C]:
         loose = with_witness(loose, witness, value)
     for witness in wanted:
         declared = with_witness(declared, witness, loose.overrides[witness.symbol])
-    return Carried(declared, note or "witnesses found for this slab, on other points", not note)
+    return Carried(
+        declared, note or "witnesses found for this slab, on other points", True, not note
+    )

@@ -19,7 +19,6 @@ from ebmt.slabs import Slab
 
 C = TypeVar("C", bound=AnyClaim)
 
-_SEED = 1  # verdicts use seed 0, so no witness is fitted on the points that judge it
 FARTHEST = math.asinh(5e7)  # past exp(−5e7), floats cannot tell the thresholds apart
 _FIRST_STEP, _LONGEST_STEP = 1 / 8, 1 / 2  # on the scale of `position`
 _PAST_ONSET = 4  # the cut's exponent is at least this many times the onset's
@@ -28,6 +27,7 @@ _PAST_ONSET = 4  # the cut's exponent is at least this many times the onset's
 # next, a remainder like 1/ζ shrinks 4-fold and one like 1/√ζ 2-fold, while log ζ does not shrink.
 _NEARER = 1 / 4
 _SETTLING = 0.7
+_STEEP = 0.5
 _VISIBLE = 0.005  # a smaller relative change could be the search's own error
 
 
@@ -84,10 +84,14 @@ def with_witness(claim: C, witness: Witness, value: str) -> C:
 
 def seems_to_hold(claim: AnyClaim, slab: Slab) -> bool:
     """Judge in floats alone, on the search's own points."""
-    if isinstance(claim, CaseClaim):
-        return judge_cases(claim, slab, _SEED).status == "holds"
-    found = sample(claim, models(slab).fast, _SEED)
-    return not found.refuted and (found.kind == Eq.kind or not found.close.all())
+
+    def holds(seed: int) -> bool:
+        if isinstance(claim, CaseClaim):
+            return judge_cases(claim, slab, seed).status == "holds"
+        found = sample(claim, models(slab).fast, seed)
+        return not found.refuted and (found.kind == Eq.kind or not found.close.all())
+
+    return all(map(holds, claim.search_seeds))
 
 
 def _bisect(holds: Callable[[str], bool], witness: Witness, start: str, tolerance: float) -> str:
@@ -142,7 +146,10 @@ def _growth(
     if not all(found):
         return ()
     near, middle, far = (Wide.of(value) ** -witness.bolder for value in found)
-    return tuple(found) if (far - middle - _SETTLING * (middle - near)).mantissa > 0 else ()
+    first, second = float((middle - near) / middle), float((far - middle) / middle)
+    # A lone small rise is more likely a peak that one grid caught and another missed.
+    is_steady = first > visible or second > _STEEP
+    return tuple(found) if is_steady and second > _SETTLING * first else ()
 
 
 def search(claim: AnyClaim, slab: Slab, witness: Witness, tolerance: float = 1e-3) -> Best:

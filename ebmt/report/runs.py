@@ -96,11 +96,11 @@ def _in_processes(flat: Sequence[Job], workers: int) -> Iterator[Any]:
             raise
 
 
-def _is_watched() -> bool:
-    """Whether someone is there to see a progress bar."""
-    if _BUILD_CACHE in os.environ or sys.stderr is None:
-        return False
-    return "ipykernel" in sys.modules or sys.stderr.isatty()
+def _bar(total: int) -> Any:
+    """Show progress in a terminal or a notebook, unless tqdm's own TQDM_DISABLE is set."""
+    is_watched = sys.stderr is not None and ("ipykernel" in sys.modules or sys.stderr.isatty())
+    hidden: dict[str, Any] = {} if is_watched else {"disable": True}
+    return tqdm(total=total, unit="claim", leave=False, delay=_DELAY, miniters=0, **hidden)
 
 
 def run(groups: Sequence[Sequence[Job]], workers: int = 1) -> list[list[Any]]:
@@ -108,9 +108,8 @@ def run(groups: Sequence[Sequence[Job]], workers: int = 1) -> list[list[Any]]:
     flat = [job for group in groups for job in group]
     workers = min(int(whole("workers", workers, "[1, inf)")), len(flat))
     apart = workers > 1 and all(job.travels for job in flat)
-    options: dict[str, Any] = {"leave": False, "delay": _DELAY, "miniters": 0}
     outcomes = []
-    with tqdm(total=len(flat), unit="claim", disable=not _is_watched(), **options) as bar:
+    with _bar(len(flat)) as bar:
 
         def show(text: str, done: int = 0) -> None:
             bar.set_postfix_str(text, refresh=False)
