@@ -40,9 +40,10 @@ from ebmt.fast.functions import (
     zeta_from_log,
 )
 from ebmt.fitting.diagnostics import DataWarning, DenseWarning, EbmtWarning
-from ebmt.fitting.estimate import fit
+from ebmt.fitting.estimate import fit, fit_p_values
 from ebmt.fitting.result import Fit
 from ebmt.fitting.summary import Summary
+from ebmt.rates import error_rates
 from ebmt.simulation import simulate
 from ebmt.slabs import Laplace, QuasiCauchy
 
@@ -59,8 +60,10 @@ __all__ = [
     "chi",
     "chi_from_log",
     "datasets",
+    "error_rates",
     "f_n",
     "fit",
+    "fit_p_values",
     "g",
     "g_minus",
     "gamma",
