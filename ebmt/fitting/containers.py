@@ -100,6 +100,8 @@ def _from_objects(name: str, items: np.ndarray, layout: Layout) -> np.ndarray:
             raise ValueError(f"{name} must have rows of equal length; see {layout.place(i)}")
         what = _KINDS.get(np.dtype(type(cell)).kind, f"objects of type {type(cell).__name__}")
         text = isinstance(cell, str | bytes)
+        if not (text or layout.shape):
+            raise ValueError(f"{name} must hold real numbers, not {what}; pass an array or a list")
         where = _about_text(cells, layout) if text else f"{shown(cell)} at {layout.place(i)}"
         raise ValueError(f"{name} must hold real numbers, not {what}: {where}")
     cells = [math.nan if type(cell) in blanks else cell for cell in cells]
@@ -115,6 +117,11 @@ def _from_objects(name: str, items: np.ndarray, layout: Layout) -> np.ndarray:
 
 def _refuse_table(name: str, x: Any) -> None:
     """Refuse a record array, a Dataset or a dict, and say how to pick one of its columns."""
+    if isinstance(x, tuple) and hasattr(x, "pvalue"):
+        raise ValueError(
+            f"{name} is a test's whole result; pass its .pvalue to fit_p_values, with its "
+            ".statistic as sign"
+        )
     fields = getattr(getattr(x, "dtype", None), "names", None)
     if names := fields or list(x if isinstance(x, dict) else getattr(x, "data_vars", ())):
         kind = "record array" if fields else type(x).__name__
@@ -128,9 +135,10 @@ def _refuse_table(name: str, x: Any) -> None:
 
 def read(name: str, x: Any) -> Values:
     """Return the real numbers that x holds."""
-    _require_room(name, x)
     if type(x) is np.ndarray and x.dtype.kind in "fiu" and x.ndim == 1:
+        require_size(name, x, BYTES_EACH)
         return Values(x, False, Layout(x.shape))
+    _require_room(name, x)
     layout = Layout((), axes_of(x))
     if is_pandas(x):
         types = [x.dtype] if x.ndim == 1 else set(x.dtypes)

@@ -6,6 +6,7 @@ one for a null that is only a little off.
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -20,10 +21,22 @@ _PEAK = 0.524  # under N(0, 1)
 _FLAT, _POINTED = 0.49, 0.575  # under a spread of 1.12, and of 0.87
 _WIDE, _NARROW = 1.17, 0.87  # the spreads that then raise a warning
 
-# No value that was rounded to 0.1 or 0.5 changes its bin by that.
-_EDGES = (0, 0.25, 0.75, 1.25, 1.75)
-_HALF_NORMAL = np.diff([math.erf(edge / math.sqrt(2)) for edge in _EDGES])
-_RARE_CHI_SQUARE = 16.3  # with 3 degrees of freedom, once in 1000
+# Bins for values of one sign. No value that was rounded to 0.1 changes its bin by that.
+_EDGES = np.array([0, 0.05, 0.25, 0.75, 1.25, 1.75])
+_RARE_CHI_SQUARE = 18.5  # with 4 degrees of freedom, once in 1000
+
+
+def _chances(cdf: Callable[[float], float]) -> np.ndarray:
+    mass = np.diff([cdf(edge) for edge in _EDGES])
+    return mass / mass.sum()
+
+
+_HALF_NORMAL = _chances(lambda x: math.erf(x / math.sqrt(2)))
+# F(2, ∞) and F(3, ∞) come closest to it, and need a test of their own.
+_LOOKALIKES = (
+    _chances(lambda x: -math.exp(-x)),
+    _chances(lambda x: math.erf((1.5 * x) ** 0.5) - (6 * x / math.pi) ** 0.5 * math.exp(-1.5 * x)),
+)
 
 _RESCALE = 'pass null="empirical" to use the estimated null'
 
@@ -100,11 +113,13 @@ def padding(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
     )
 
 
-def is_filtered(data: Scan, rescaled: bool) -> bool:
+def is_filtered(data: Scan, rescaled: bool, from_p: bool) -> bool:
     """Whether there is a hole around 0. Rescaling by an empirical null shrinks it."""
     if rescaled:
         return not data.zeros and smallest(data.z) > 0.35
-    return not data.large_p and data.n >= 6 and smallest(data.z) >= 1.28
+    if data.large_p or data.n < 6:
+        return False
+    return (from_p and data.n >= 20) or smallest(data.z) >= 1.28
 
 
 def filtered(data: Scan, from_p: bool) -> str:
@@ -115,7 +130,9 @@ def filtered(data: Scan, from_p: bool) -> str:
     )
     least = smallest(data.z)
     if from_p:
-        return f"no p-value is above {math.erfc(least / math.sqrt(2)):.3g}. {remedy}"
+        most = math.erfc(least / math.sqrt(2))
+        halved = " If they were halved, in the direction of each effect, double them again."
+        return f"no p-value is above {most:.3g}. {remedy}{halved * (most > 0.25)}"
     other = "If these are estimates, pass their standard errors as se=."
     if has_one_sign(data):
         other += " If they are chi-square or F statistics, pass their p-values to fit_p_values."
@@ -129,7 +146,12 @@ def _is_half_normal(data: Scan) -> bool:
     counts = np.histogram(abs(sample(data.z)), _EDGES)[0]
     if (total := counts.sum()) < 50:  # too few for Pearson's test
         return True
-    expected = total * _HALF_NORMAL / _HALF_NORMAL.sum()
+    # They have 11% or more beyond 2, where the null has 5%. And by chance, a likelihood ratio of
+    # 30 arises less than once in 200 times.
+    evidence = max(counts @ np.log(law / _HALF_NORMAL) for law in _LOOKALIKES)
+    if data.central < 0.92 * data.n and evidence > math.log(30):
+        return False
+    expected = total * _HALF_NORMAL
     # A spread of 1.15 or 0.9 gives 0.007 for each value.
     return bool(((counts - expected) ** 2 / expected).sum() < max(_RARE_CHI_SQUARE, 0.01 * total))
 
@@ -164,10 +186,13 @@ def _is_wide(data: Scan) -> bool:
     n, near, central = data.n, data.large_p, data.central
     if (near < 0.44 * central or central == 0) and _exceeds(n - near, n, 0.64, 0.55):
         return True
-    # Spreads from 1.19 to 1.4 leave under 43% of the values near 0, and over 80% central. Dense
-    # signals that flatten the centre as much leave fewer.
-    mild = near < 0.43 * n and central > 0.8 * n
-    return mild and _exceeds(central - near, central, 1 - _FLAT, 1 - _PEAK)
+    # From a spread of 1.19, under 43% of the values are near 0.
+    if near >= 0.43 * n or not _exceeds(central - near, central, 1 - _FLAT, 1 - _PEAK):
+        return False
+    # A null this flat has about the following part of its values below 2. Signals that flatten
+    # the centre as much leave far fewer there.
+    expected = 0.29 + 1.3 * near / central
+    return central > 0.86 * expected * n
 
 
 def _spread(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
@@ -177,11 +202,11 @@ def _spread(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
     if not narrow and not _is_wide(data):
         return None
     null = empirical_null(data, se)
-    if null and (null.spread > _NARROW if narrow else null.spread < _WIDE):
+    if null and _NARROW < null.spread < _WIDE and abs(null.centre) < 0.5:
         return None  # coarse rounding, or a small shift, moved the counts
     seen = f"{data.large_p / data.n:.0%} of the values have |z| < 0.674, where N(0, 1) has 50%"
     seen = f"its spread is about {null.spread:.3g}" if null else seen
-    if narrow:
+    if null.spread < 1 if null else narrow:
         cause = (
             "If the p-values were adjusted for multiplicity, pass the raw ones; if the test is "
             "conservative"
@@ -202,6 +227,20 @@ def _spread(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
 def misfit(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
     """Speak of a null that is plainly not centred at 0, or whose spread is plainly not 1."""
     return _off_centre(data) or _spread(data, se, from_p)
+
+
+def too_peaked(rescaled: Scan) -> str | None:
+    """Speak of a centre that is much higher than that of the estimated null."""
+    u = np.minimum(abs(sample(rescaled.z)), 10)
+    # A smooth count of the values within about 1/4 of 0. Under N(0, 1) its mean is 1/√17.
+    height = math.sqrt(17) * np.exp(-8 * u * u).mean()
+    if height < 1 + max(0.08, 4.5 / math.sqrt(len(u))):  # its standard error is 1.4/√n
+        return None
+    return (
+        "the centre of the data is more peaked than the estimated null. If signals are dense, the "
+        'estimate has taken them for a wide null, and they will be missed: null="empirical" needs '
+        "nine values in ten to be nulls. Otherwise the nulls are not normal."
+    )
 
 
 def is_dense(w: float, w_min: float | None) -> bool:

@@ -53,13 +53,15 @@ def _fit(data: Scan, scores: Scores, request: Request, note: str | None, from_p:
         null = _empirical_null(raw, scores, note)
         data = scan(rescaled(raw.z, null), own=True)
     note = note or diagnostics.padding(raw, scores.se, from_p)
-    if not note and diagnostics.is_filtered(data, request.empirical):
+    if not note and diagnostics.is_filtered(data, request.empirical, from_p):
         # A weight from the whole list is the other remedy, but it says nothing of the null.
         if request.w is None or request.empirical:
             note = diagnostics.filtered(raw, from_p)
     elif not note:
         note = None if from_p else diagnostics.unsigned(raw if null.centre else data)
-        if not note and not request.empirical:
+        if not note and request.empirical:
+            note = diagnostics.too_peaked(data)
+        elif not note:
             note = diagnostics.misfit(data, scores.se, from_p)
     if note:
         warnings.warn(note, diagnostics.DataWarning, stacklevel=3)
@@ -193,7 +195,7 @@ def fit_p_values(
     Examples
     --------
     >>> import ebmt
-    >>> ebmt.fit_p_values([0.8, 0.9, 0.4, 0.2, 0.6, 2e-9]).reject(0.05)  # doctest: +SKIP
+    >>> ebmt.fit_p_values([0.8, 0.9, 0.4, 0.2, 0.6, 2e-9]).reject(0.05)
     array([False, False, False, False, False,  True])
     """
     request = _request(slab, null, w, w_min, nan_policy)

@@ -16,9 +16,13 @@ RARE = math.log(1000)  # sound data raise a warning about once in so many times
 ROUNDING = 1e-6  # a p-value may exceed 1 by this much, which is a few steps of float32
 
 _NINES = re.compile(r"99+(\.9+)?")
+_LEAST_FILL = 9.0
+_MOST_SUSPECTS = 20  # repeated values, from the largest down
 _BEYOND_ANY_TEST = 100  # standard errors; a p-value underflows from 38.5
 _NOT_STATISTICS = re.compile(
-    r"se|lfcse|std.?err(or)?|standard.error|df|(adj.)?p.?val(ues?)?|padj", re.IGNORECASE
+    r"se|lfcse|std.?err(or)?|standard.error|df|p|(adj.)?p.?val(ues?)?|padj"
+    r"|(\w+_)?id|index|unnamed: 0|pos|bp",
+    re.IGNORECASE,
 )
 
 
@@ -42,7 +46,7 @@ def _whole_table(layout: Layout) -> str | None:
         return None
     names = layout.axes[1].tolist()
     odd = [name for name in names if isinstance(name, str) and _NOT_STATISTICS.fullmatch(name)]
-    if not odd or len(names) > 20:  # among many names, "SE" is a label like any other
+    if not odd or len(names) > 15:  # among many names, "SE" is a label like any other
         return None
     return (
         f"x is a table with the column {odd[0]!r}, and every cell of it was fitted as a test. "
@@ -51,34 +55,62 @@ def _whole_table(layout: Layout) -> str | None:
 
 
 def _outliers(data: Scan, scores: Scores) -> np.ndarray:
-    """Return the finite |x| of the values outside the bulk, in decreasing order."""
-    if scores.x is None and data.floor <= BULK:
-        sizes = data.top
+    """Return the finite |x| of the values that a fill value would be among, in decreasing order."""
+    if scores.x is None and data.floor <= _LEAST_FILL:
+        if not len(data.top) or data.top[0] < _LEAST_FILL:
+            return data.top[:0]
+        sizes = data.top[data.top > _LEAST_FILL / 2]
     else:
-        x, low = (data.z, 9.0) if scores.x is None else (scores.x, BULK)
+        x, low = (data.z, _LEAST_FILL / 2) if scores.x is None else (scores.x, BULK)
         parts = by_block(lambda b: x[b][positions(data.z[b], low, math.inf)], len(x))
         sizes = np.sort(abs(np.concatenate(parts, dtype=float)))[::-1]
     return sizes[np.isfinite(sizes)] if len(sizes) and sizes[0] == math.inf else sizes
 
 
-def _fill_value(data: Scan, scores: Scores) -> str | None:
-    sizes = _outliers(data, scores)
-    if not len(sizes) or (scores.x is None and sizes[0] < 99):
-        return None
-    size = sizes[0]
-    count = int(np.count_nonzero(sizes == size))
-    nines = _NINES.fullmatch(f"{size:.7g}") and (count > 1 or size >= 999)
-    if not nines and (count < 2 or (count < len(sizes) and sizes[count] > size / 2)):
-        return None
-    x = data.z if scores.x is None else scores.x
-    i = int((((x == size) | (x == -size)) & ~np.isnan(data.z)).argmax())
-    if not nines and size <= _BEYOND_ANY_TEST * np.broadcast_to(scores.se, x.shape)[i]:
-        return None
+def _is_nines(size: float) -> bool:
+    return bool(_NINES.fullmatch(f"{size:.7g}"))
+
+
+def _about_fill(name: str, values: np.ndarray, found: np.ndarray, layout: Layout) -> str:
+    i, count = int(found.argmax()), np.count_nonzero(found)
     return (
-        f"x holds {x[i]:.7g} {'once' if count == 1 else f'{count} times, first'} at "
-        f"{scores.layout.place(i)}. That looks like a fill value for missing data, and it counts "
-        'as a strong signal. If so, mask it, or set it to NaN and pass nan_policy="omit".'
+        f"{name} holds {values[i]:.7g} {'once' if count == 1 else f'{count} times, first'} at "
+        f"{layout.place(i)}. That looks like a fill value for missing data, but it was fitted as "
+        'a number. If so, mask it, or set it to NaN and pass nan_policy="omit".'
     )
+
+
+def _fill_value(data: Scan, scores: Scores) -> str | None:
+    """Look for a row of nines, or for a repeated value far beyond the rest."""
+    if not len(sizes := _outliers(data, scores)):
+        return None
+    ties = sizes[1:][sizes[1:] == sizes[:-1]]
+    repeated = np.unique(ties[ties >= _LEAST_FILL])[::-1] if len(ties) else ties
+    for size in (sizes[0], *repeated[:_MOST_SUSPECTS]):
+        count = np.count_nonzero(sizes == size) if size in repeated else 1
+        nines = _is_nines(size) and (count > 1 or size >= 999)
+        apart = count > 1 and not ((size / 2 < sizes) & (sizes != size)).any()
+        # −9 is a common fill, but among whole numbers it is a number like any other.
+        nine = size == 9 and count > 2 and np.count_nonzero(sizes == sizes.round()) < 1.5 * count
+        if not (nines or apart or nine):
+            continue
+        x = data.z if scores.x is None else scores.x
+        found = ((x == -size) | ((x == size) & (size != 9))) & ~np.isnan(data.z)
+        i = int(found.argmax())
+        se = np.broadcast_to(scores.se, x.shape)[i]
+        if found[i] and (nines or nine or size > _BEYOND_ANY_TEST * se):
+            return _about_fill("x", x, found & (x == x[i]), scores.layout)
+    return None
+
+
+def _fill_error(data: Scan, scores: Scores) -> str | None:
+    if not isinstance(se := scores.se, np.ndarray):
+        return None
+    largest = np.fmax.reduce(se)
+    if largest < 999 or not _is_nines(largest) or largest < 100 * np.nanmedian(se):
+        return None
+    found = (se == largest) & ~np.isnan(data.z)
+    return _about_fill("se", se, found, scores.layout) if found.any() else None
 
 
 def _p_values(data: Scan) -> str | None:
@@ -115,6 +147,7 @@ def diagnose(data: Scan, scores: Scores) -> str | None:
     return (
         _whole_table(scores.layout)
         or _fill_value(data, scores)
+        or _fill_error(data, scores)
         or _p_values(data)
         or _ratios(data, scores)
     )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
+from scipy import stats
 
 import ebmt
 from tests.fitting.samples import SMALL, sample
@@ -108,6 +109,8 @@ def test_masks_at_any_depth_of_a_list():
         (np.ma.zeros(3, [("z", float)]), "record array"),
         (xr.Dataset({"beta": X}), r"Dataset.*x\['beta'\]"),
         ({"z": SMALL}, r"dict.*x\['z'\]"),
+        (stats.ttest_1samp(Z, 0), "whole result.*pvalue"),
+        (iter(SMALL), "pass an array or a list"),
         ({"a": 1.0}, "pandas.Series"),
         ([1, np.inf, -(10**400)], "400 digits at position 2"),
         (10**400, "400 digits"),

@@ -52,7 +52,7 @@ def test_no_warning_for_a_small_departure_however_large_the_sample(kind):
     assert ebmt.fit(SOUND[kind](sample(200_000))).summary().warning is None
 
 
-@pytest.mark.parametrize(("spread", "word"), [(1.25, "wider"), (0.8, "narrower")])
+@pytest.mark.parametrize(("spread", "word"), [(1.25, "wider"), (1.4, "wider"), (0.8, "narrower")])
 @pytest.mark.parametrize("share", [0, 0.05])
 def test_a_spread_a_quarter_off_is_seen_among_4000_values(spread, word, share):
     notes = [quiet_fit(spread * sample(4000, share, seed=i)).summary().warning for i in range(100)]
@@ -75,7 +75,8 @@ FORMS = {
 
 @pytest.mark.parametrize("n", [1, 2, 4, 6, 7, 10, 15, 20, 30, 100, 1000])
 @pytest.mark.parametrize(
-    ("share", "mu", "form"), [(0.1, 1, "z"), (0.1, 5, "z"), *((0, 0, form) for form in FORMS)]
+    ("share", "mu", "form"),
+    [(0.1, 1, "z"), (0.1, 5, "z"), (0.1, 4, "without signs"), *((0, 0, form) for form in FORMS)],
 )
 def test_false_alarms_are_under_one_per_cent(n, share, mu, form):
     z = np.random.default_rng(n).standard_normal((2000, n))

@@ -27,10 +27,13 @@ def test_chi_square_and_f_statistics(law, null):
         ebmt.fit(law.rvs(5000, random_state=0), null=null)
 
 
-def test_a_thousand_chi_square_values_are_enough():
-    for x in stats.chi2.rvs(2, size=(100, 1000), random_state=0):
-        with pytest.warns(ebmt.DataWarning, match="Chi-square"):
-            ebmt.fit(x)
+@pytest.mark.parametrize(
+    ("law", "least"), [(stats.chi2(2), 100), (stats.f(2, 40), 80), (stats.f(3, 40), 90)]
+)
+def test_a_thousand_values_are_mostly_enough(law, least):
+    with pytest.warns(ebmt.DataWarning, match="Chi-square") as caught:
+        list(map(ebmt.fit, law.rvs((100, 1000), random_state=0)))
+    assert len(caught) >= least
 
 
 @pytest.mark.parametrize("se", [0.02, 0.2, 0.6, 1.5, SE])
@@ -63,10 +66,23 @@ def test_a_fill_value_in_a_long_array(count):
         ebmt.fit(x)
 
 
-@pytest.mark.parametrize("signals", [[8.2] * 30, [37] * 5, [5000], [np.inf] * 3, [200, 300, 300]])
+@pytest.mark.parametrize(
+    "signals", [[8.2] * 30, [9] * 30, [37] * 5, [5000], [np.inf] * 3, [200, 300, 300]]
+)
 def test_strong_or_tied_signals_are_no_fill_values(signals):
     for se in (1, 1000):
         assert ebmt.fit(se * np.r_[G, signals], se).summary().warning is None
+
+
+@pytest.mark.parametrize("more", [[-9] * 5, [-999, -999, 1500], [-9999, -9999, 9999]])
+def test_a_fill_value_need_not_stand_apart(more):
+    with pytest.warns(ebmt.DataWarning, match=f"holds {more[0]} {more.count(more[0])} times"):
+        ebmt.fit(np.r_[sample(1000, 0.05, 8), more])
+
+
+def test_a_fill_value_among_the_errors():
+    with pytest.warns(ebmt.DataWarning, match="se holds 9999 3 times, first at position 0"):
+        ebmt.fit(G * SE, np.r_[[9999] * 3, SE[3:]])
 
 
 def test_a_whole_table():

@@ -89,6 +89,11 @@ def test_a_filtered_list_is_not_taken_for_a_wide_null():
         ebmt.fit(z[abs(z) > 1.96], null="empirical")
 
 
+def test_dense_signals_are_not_taken_for_a_wide_null_in_silence():
+    with pytest.warns(ebmt.DataWarning, match="more peaked.*dense"):
+        ebmt.fit(sample(5000, 0.4, 3), null="empirical")
+
+
 def test_infinite_values_do_not_count():
     fit = ebmt.fit(np.r_[G, np.inf, -np.inf, 1e308], null="empirical")
     assert fit.null == pytest.approx(ebmt.fit(G, null="empirical").null, abs=1e-4)
