@@ -28,9 +28,8 @@ PANELS = 32  # panel j holds j < (z/BULK)² ≤ j + 1, so the bulk is panel 0
 FAR = BULK * math.sqrt(PANELS)
 
 _SCALE = 2 / BULK**2
-_RUN = 2048  # values summed at a time: they stay in the first-level cache
-
-_Four = tuple[float, float, float, float]
+_RUN = 1024  # values summed at a time: they stay in the first-level cache
+_SWEEP = 8  # sums kept at a time: more would not fit in the 16 registers of AVX2
 
 # A loop that sums can only be vectorised if its terms may be reordered.
 _summing = compiler(fastmath={"contract", "reassoc"})
@@ -51,38 +50,35 @@ _TO_COUNTS = np.cos(np.outer(np.arange(POWERS), _ANGLES)) * (2 / POWERS)
 _TO_COUNTS[0] /= 2
 
 
-@compiler(forceinline=True, fastmath={"contract", "reassoc"})
-def _add_four(s: _Four, first: float, y: float, y2: float, y3: float) -> _Four:
-    return s[0] + first, s[1] + first * y, s[2] + first * y2, s[3] + first * y3
-
-
 @_summing
-def _add_run(sums: np.ndarray, z: np.ndarray, panel: float) -> None:
+def _add_panel(sums: np.ndarray, z: np.ndarray, panel: float) -> None:
     """Add the values that are not beyond this panel. None may lie before it."""
     end, centre = BULK * math.sqrt(panel + 1), 2 * panel + 1
-    a = b = c = d = e = f = g = h = (0.0, 0.0, 0.0, 0.0)
-    for i in range(len(z)):
-        x = np.float64(z[i])
-        inside = abs(x) <= end
-        y = _SCALE * x * x - centre if inside else 0.0
-        y2 = y * y
-        y3, y4 = y2 * y, y2 * y2
-        y8 = y4 * y4
-        y12, y16 = y8 * y4, y8 * y8
-        a, b = _add_four(a, 1.0 if inside else 0.0, y, y2, y3), _add_four(b, y4, y, y2, y3)
-        c, d = _add_four(c, y8, y, y2, y3), _add_four(d, y12, y, y2, y3)
-        e, f = _add_four(e, y16, y, y2, y3), _add_four(f, y16 * y4, y, y2, y3)
-        g, h = _add_four(g, y16 * y8, y, y2, y3), _add_four(h, y16 * y12, y, y2, y3)
-    totals = a + b + c + d + e + f + g + h
-    for k in range(POWERS):
-        sums[k] += totals[k]
+    ys, powers = np.empty(_RUN), np.empty(_RUN)
+    for start in range(0, len(z), _RUN):
+        run = z[start : start + _RUN]
+        for i in range(len(run)):
+            x = np.float64(run[i])
+            inside = abs(x) <= end
+            ys[i] = _SCALE * x * x - centre if inside else 0.0
+            powers[i] = 1.0 if inside else 0.0
+        for k in range(0, POWERS, _SWEEP):
+            s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = 0.0
+            for i in range(len(run)):
+                y, power = ys[i], powers[i]  # y^k
+                square = y * y
+                s0, s1, power = s0 + power, s1 + power * y, power * square
+                s2, s3, power = s2 + power, s3 + power * y, power * square
+                s4, s5, power = s4 + power, s5 + power * y, power * square
+                s6, s7, powers[i] = s6 + power, s7 + power * y, power * square
+            for j, total in enumerate((s0, s1, s2, s3, s4, s5, s6, s7)):
+                sums[k + j] += total
 
 
 @kernel
 def add_bulk(sums: np.ndarray, z: np.ndarray) -> None:
     """Add to `sums` the values of the contiguous array z that lie in the bulk."""
-    for start in range(0, len(z), _RUN):
-        _add_run(sums, z[start : start + _RUN], 0.0)
+    _add_panel(sums, z, 0.0)
 
 
 @kernel
@@ -93,9 +89,8 @@ def add_tail(panels: np.ndarray, top: np.ndarray) -> None:
         start, edge = stop, BULK * math.sqrt(j)
         while stop < len(top) and top[stop] > edge:
             stop += 1
-        if j < PANELS:
-            for first in range(start, stop, _RUN):
-                _add_run(panels[j], top[first : min(first + _RUN, stop)], float(j))
+        if j < PANELS and stop > start:
+            _add_panel(panels[j], top[start:stop], float(j))
 
 
 @inlined
