@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ebmt.fast.jit import inlined, kernel
+from ebmt.fast.picking import positions
 from ebmt.fast.table import BULK, Table
 from ebmt.fitting import rules, score
 from ebmt.fitting.procedures import Test
@@ -33,6 +34,15 @@ class Outcomes(NamedTuple):
     false: np.ndarray  # nulls that are rejected
     true: np.ndarray  # signals that are rejected
     missed: np.ndarray  # signals that are not
+
+
+class Drawn(NamedTuple):
+    """The nulls of the direct sampler, a row per replication."""
+
+    z: np.ndarray  # every |z| above the floor, decreasing, and then zeros
+    floor: float  # at most BULK, and negative if nothing is left out
+    sums: np.ndarray  # of the bulk
+    large_p: np.ndarray  # per decision, how many have a p-value above its λ
 
 
 class Entries(NamedTuple):
@@ -109,61 +119,96 @@ def _decide(
     poles: np.ndarray,
     out: Outcomes,
     replication: int,
-) -> None:
-    """Fill a column of `out`. `poles` is 1/β for the first entries, and is overwritten."""
-    known = False
+) -> bool:
+    """Fill a column of `out`. Return whether smaller |z| than these could change no decision.
+
+    `poles` is 1/β for the first entries, and is overwritten.
+    """
+    known, closed = False, True
     for d in range(len(job.levels)):
         if job.hindsight[d]:
-            k = _hindsight(x)
+            k, closed = _hindsight(x), False
         else:
             rule = rules.prepare(p, job.codes[d], job.levels[d], w, job.n, large_p[d])
             if rule.test == Test.MEAN_L and not known:
                 for i in range(len(poles)):
                     poles[i] = (1 - w) / (1 + w / poles[i])  # the ℓ-value
                 known = True
-            k = rules.count_band(p, rule, x.top, 0.0, 0.0, x.ranks, poles)[0]
+            k, total = rules.count_band(p, rule, x.top, 0.0, 0.0, x.ranks, poles)
+            closed &= total == rules.CLOSED
         j = _above(x.places, k, -1.0)
         out.w[d, replication], out.false[d, replication] = w, x.false[k - j]
         out.true[d, replication], out.missed[d, replication] = x.true[j], x.missed[j]
+    return closed
 
 
 @kernel
-def bulk_sums(nulls: np.ndarray, sums: np.ndarray) -> None:
-    """Add to each row of `sums` the summary of that row's bulk."""
-    for r in range(len(nulls)):
-        score.add_bulk(sums[r], nulls[r])
+def bulk_sums(noise: np.ndarray, start: int) -> np.ndarray:
+    """Return the summary of each row's bulk, from the place `start` on."""
+    sums = np.zeros((len(noise), score.POWERS))
+    for r in range(len(noise)):
+        score.add_bulk(sums[r], noise[r][start:])
+    return sums
+
+
+@kernel
+def count_below(noise: np.ndarray, start: int, cut: float) -> np.ndarray:
+    """Return how many |z| of each row are below `cut`, from the place `start` on."""
+    counts = np.empty(len(noise))
+    for r in range(len(noise)):
+        row, count = noise[r][start:], 0
+        for i in range(len(row)):
+            count += abs(row[i]) < cut
+        counts[r] = count
+    return counts
+
+
+@kernel
+def beyond(noise: np.ndarray, start: int, floor: float) -> np.ndarray:
+    """Return each row's values with |z| above the floor, from `start` on, padded with zeros."""
+    out = np.zeros((len(noise), noise.shape[1] - start))
+    longest = 0
+    for r in range(len(noise)):
+        row = noise[r][start:]
+        found = positions(row, floor, math.inf)
+        for k in range(len(found)):
+            out[r, k] = row[found[k]]
+        longest = max(longest, len(found))
+    return out[:, :longest]
 
 
 @kernel
 def decide_direct(
-    p: Table,
-    job: Job,
-    nulls: np.ndarray,
-    sums: np.ndarray,
-    signals: np.ndarray,
-    steps: np.ndarray,
-    out: Outcomes,
-) -> None:
-    """Fill `out`, a row per decision. `steps` is 0, 1, ..., n; `sums` grows by the signals."""
-    n, s, lead = len(steps) - 1, signals.shape[1], score.POWERS
-    x = _Sample(np.empty(n), np.empty(s, np.int64), steps[1:], steps, steps, np.empty(s + 1))
+    p: Table, job: Job, nulls: Drawn, signals: np.ndarray, steps: np.ndarray, out: Outcomes
+) -> bool:
+    """Fill `out`, or return False if a decision reaches the nulls' floor. `steps` is 0, …, n."""
+    s, lead = signals.shape[1], score.POWERS
+    size = nulls.z.shape[1] + s
+    top, places, missed = np.empty(size), np.empty(s, np.int64), np.empty(s + 1)
     for j in range(s + 1):
-        x.missed[j] = s - j
-    poles, counts, large_p = np.empty(lead + n), np.empty(lead + n), np.empty(len(job.cuts))
+        missed[j] = s - j
+    poles, counts, sums = np.empty(lead + size), np.empty(lead + size), np.empty(lead)
+    large_p = np.empty(len(job.cuts))
     for r in range(out.w.shape[1]):
-        _merge(nulls[r], signals[r], x.top, x.places)
+        i, j = _above(nulls.z[r], nulls.floor, 1.0), _above(signals[r], nulls.floor, 1.0)
+        x = _Sample(top[: i + j], places[:j], steps[1:], steps, steps, missed)
+        _merge(nulls.z[r][:i], signals[r][:j], x.top, x.places)
         end = lead + _above(x.top, BULK, 1.0)
         score.tail_terms(p, x.top[: end - lead], poles[lead:])
         w = job.w
         if math.isnan(w):
-            score.add_bulk(sums[r], signals[r][_above(signals[r], BULK, 1.0) :])
-            score.bulk_terms(p, sums[r], poles, counts)
-            for i in range(lead, end):
-                counts[i] = 1.0
+            for k in range(lead):
+                sums[k] = nulls.sums[r, k]
+            score.add_bulk(sums, signals[r][_above(signals[r], BULK, 1.0) :])
+            score.bulk_terms(p, sums, poles, counts)
+            for k in range(lead, end):
+                counts[k] = 1.0
             w = score.solve(poles[:end], counts[:end], 1 / job.n)
         for d in range(len(large_p)):
-            large_p[d] = n - _reaching(x.top, job.cuts[d])
-        _decide(p, job, w, large_p, x, poles[lead:end], out, r)
+            large_p[d] = nulls.large_p[r, d] + missed[_reaching(signals[r], job.cuts[d])]
+        if not _decide(p, job, w, large_p, x, poles[lead:end], out, r) and nulls.floor >= 0:
+            return False
+    return True
 
 
 @kernel

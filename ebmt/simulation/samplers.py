@@ -16,11 +16,22 @@ from ebmt.fitting import score
 from ebmt.fitting.procedures import CODES, DEFAULT, Procedure, procedure
 from ebmt.fitting.scan import z_of_p
 from ebmt.simulation import bins
-from ebmt.simulation.decide import Entries, Job, Outcomes, bulk_sums, decide_binned, decide_direct
+from ebmt.simulation.decide import (
+    Drawn,
+    Entries,
+    Job,
+    Outcomes,
+    beyond,
+    bulk_sums,
+    count_below,
+    decide_binned,
+    decide_direct,
+)
 from ebmt.simulation.settings import HINDSIGHT, SINGLE_SIGNALS_UP_TO, Decision, Population, Settings
 from ebmt.slabs import PAPER_SLABS, Slab
 
 _NOISE, _MEANS, _SIGNAL_NOISE, _SIGNAL_COUNTS = range(4)  # a block's random streams
+_FLOOR = 2.0  # on sparse data most decisions end above this |z|, so the rest need no sorting
 
 
 def _decreasing(x: np.ndarray) -> np.ndarray:
@@ -51,13 +62,6 @@ def job_for(n: float, w: float | None, decisions: Sequence[Decision]) -> Job:
         hindsight=np.array([decision.method == HINDSIGHT for decision in decisions]),
         cuts=np.array([z_of_p(row.largest_p(level)) for row, level in rows]),
     )
-
-
-class _DrawnNulls(NamedTuple):
-    """A row per replication."""
-
-    z: np.ndarray  # |z|, decreasing
-    sums: np.ndarray  # of the bulk
 
 
 class _BinnedNulls(NamedTuple):
@@ -104,14 +108,23 @@ class Direct(_Block):
         return slice(int(self.population.s)) if theta is None else theta.places
 
     @cached_property
-    def _nulls(self) -> _DrawnNulls:
+    def _signals_first(self) -> np.ndarray:
         if self.settings.theta is None:
-            z = _decreasing(self.noise[:, int(self.population.s) :])
-        else:
-            z = _decreasing(np.delete(self.noise, self.places, axis=1))
-        sums = np.zeros((self.rows, score.POWERS))
-        bulk_sums(z, sums)
-        return _DrawnNulls(z, sums)
+            return self.noise
+        nulls = np.delete(self.noise, self.places, axis=1)
+        return np.ascontiguousarray(np.hstack([self.noise[:, self.places], nulls]))
+
+    @cached_property
+    def _largest_nulls(self) -> Drawn:
+        noise, s = self._signals_first, int(self.population.s)
+        below = {cut: count_below(noise, s, cut) for cut in set(self.job.cuts)}
+        large_p = np.stack([below[cut] for cut in self.job.cuts], axis=1)
+        return Drawn(_decreasing(beyond(noise, s, _FLOOR)), _FLOOR, bulk_sums(noise, s), large_p)
+
+    @cached_property
+    def _all_nulls(self) -> Drawn:
+        z = _decreasing(self._signals_first[:, int(self.population.s) :])
+        return self._largest_nulls._replace(z=z, floor=-1.0)
 
     @cached_property
     def _steps(self) -> np.ndarray:
@@ -119,10 +132,10 @@ class Direct(_Block):
 
     def decide(self, signal: str, mu: float, parts: Sequence[Outcomes]) -> None:
         """Fill the outcomes of each slab."""
-        nulls = self._nulls
         z = _decreasing(self.noise[:, self.places] + self.means(signal, mu))
         for slab, out in zip(self.settings.slab, parts, strict=True):
-            decide_direct(table(slab), self.job, nulls.z, nulls.sums.copy(), z, self._steps, out)
+            if not decide_direct(table(slab), self.job, self._largest_nulls, z, self._steps, out):
+                decide_direct(table(slab), self.job, self._all_nulls, z, self._steps, out)
 
 
 class Binned(_Block):
