@@ -39,7 +39,7 @@ def _keys(z: np.ndarray, cut: float, bits: int) -> np.ndarray:
     for i in range(len(z)):
         size = np.float64(abs(z[i]))
         keys[k] = (~np.float64(size).view(np.int64) >> bits << bits) | i
-        k += size >= cut
+        k += int(size >= cut)
     return keys[:k]
 
 

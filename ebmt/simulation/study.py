@@ -66,7 +66,7 @@ def _frame(settings: Settings, columns: dict[str, Any], repeats: int = 1) -> "pd
     """Return `columns` beside the settings of their rows; a cell has `repeats` rows."""
     import pandas as pd
 
-    groups = settings.populations, settings.scenarios, settings.decisions
+    groups: tuple[Any, ...] = settings.populations, settings.scenarios, settings.decisions
     indices = np.indices([len(group) for group in groups]).reshape(3, -1).repeat(repeats, axis=1)
     count = np.int64 if max(population.n for population in settings.populations) <= 2**53 else float
     numbers = {"n": count, "s": count, "mu": float, "level": float}
