@@ -9,9 +9,10 @@ import numpy as np
 from ebmt.arguments import number as number
 from ebmt.fast.threads import by_block
 from ebmt.fitting import student
-from ebmt.fitting.containers import Values, read
-from ebmt.fitting.labels import aligned
-from ebmt.fitting.layout import Layout
+from ebmt.fitting.scan import storage
+from ebmt.forms.containers import Values, read
+from ebmt.forms.labels import aligned
+from ebmt.forms.layout import Layout
 
 OMIT = 'Pass nan_policy="omit" to leave out missing values'
 
@@ -30,7 +31,7 @@ class Scores(NamedTuple):
 
 def read_first(name: str, x: Any) -> Values:
     """Read the argument whose form the results take."""
-    values = read(name, x)
+    values = read(name, x, storage)
     if not len(values.flat):
         raise ValueError(f"{name} is empty: there is nothing to fit")
     return values
@@ -38,7 +39,7 @@ def read_first(name: str, x: Any) -> Values:
 
 def read_beside(first: str, name: str, other: Any, layout: Layout) -> np.ndarray:
     """Return one number, without axes, or one for each value. Its mask joins the layout's."""
-    flat, _, its = read(name, aligned(first, name, other, layout))
+    flat, _, its = read(name, aligned(first, name, other, layout), storage)
     if its.shape not in ((), layout.shape):
         raise ValueError(
             f"{name} must be one number or one per value: {first} has shape {layout.shape}, and "

@@ -9,7 +9,7 @@ from ebmt.fast.picking import positions
 from ebmt.fast.table import BULK
 from ebmt.fast.threads import by_block
 from ebmt.fitting.inputs import Scores
-from ebmt.fitting.layout import Layout
+from ebmt.forms.layout import Layout
 from ebmt.fitting.scan import Scan
 
 RARE = math.log(1000)  # sound data raise a warning about once in so many times

@@ -9,7 +9,7 @@ import numpy as np
 from ebmt.fast.jit import kernel
 from ebmt.fast.threads import by_block
 from ebmt.fitting.inputs import OMIT, Scores, read_beside, read_first
-from ebmt.fitting.layout import Layout
+from ebmt.forms.layout import Layout
 from ebmt.fitting.mistakes import RARE, ROUNDING
 
 _TO_LOG = {"log": 1.0, "log10": math.log(10), "-log10": -math.log(10)}

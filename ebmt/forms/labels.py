@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ebmt.arguments import shown
-from ebmt.fitting.layout import Layout, axes_of, is_pandas, is_xarray
+from ebmt.forms.layout import Layout, axes_of, is_pandas, is_xarray
 
 
 def _order(first: str, name: str, ours: Any, theirs: Any) -> np.ndarray | slice:

@@ -20,10 +20,10 @@ def is_xarray(x: object) -> bool:
 
 
 def axes_of(x: Any) -> tuple[Any, ...]:
-    """Return an index for each axis of a labelled array, and nothing for any other."""
+    """Return an index for each axis of a Series, DataFrame or DataArray."""
     if is_xarray(x):
         return tuple(x.get_index(dim).view() for dim in x.dims)
-    return tuple(axis.view() for axis in x.axes) if is_pandas(x) else ()
+    return tuple(axis.view() for axis in x.axes)
 
 
 def read_only(values: np.ndarray) -> np.ndarray:
@@ -83,3 +83,11 @@ class Layout:
             axes = [axis.to_flat_index() for axis in self.axes]
             return pd.MultiIndex.from_product(axes, names=self.dims or [a.name for a in axes])
         return pd.MultiIndex.from_product([range(length) for length in self.shape])
+
+
+def layout_of(x: Any) -> Layout:
+    """Return the layout of a Series, DataFrame or DataArray, with its own copy of the labels."""
+    if is_xarray(x):
+        coords = x.coords.to_dataset().copy(deep=True).coords
+        return Layout(x.shape, axes_of(x), dims=x.dims, coords=coords)
+    return Layout(x.shape, axes_of(x))

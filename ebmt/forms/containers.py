@@ -2,15 +2,15 @@
 
 import math
 import sys
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ebmt.arguments import is_real, number, require_memory, require_size, shown
-from ebmt.fitting.layout import Layout, axes_of, is_pandas, is_xarray
-from ebmt.fitting.scan import storage
+from ebmt.forms.layout import Layout, is_pandas, is_xarray, layout_of
 
-BYTES_EACH = 12  # that a fit needs for a value: its copy, and room to work
+BYTES_EACH = 12  # that a value needs: its copy, and room to work
 
 _KINDS = {
     "b": "booleans",
@@ -33,7 +33,7 @@ class Values(NamedTuple):
     layout: Layout
 
 
-def _require_room(name: str, x: Any) -> None:
+def require_room(name: str, x: Any, bytes_each: float) -> None:
     """Refuse too many values unread. A short list may hold long rows."""
     rows = 1
     for _ in range(_MOST_AXES):
@@ -42,22 +42,22 @@ def _require_room(name: str, x: Any) -> None:
         rows, x = rows * len(x), x[0]
     size = getattr(x, "size", 1)
     if rows > 1 and isinstance(size, int):
-        require_memory(BYTES_EACH * rows * size, f"{name} has {rows * size:.3g} values")
-    require_size(name, x, BYTES_EACH * rows)
+        require_memory(bytes_each * rows * size, f"{name} has {rows * size:.3g} values")
+    require_size(name, x, bytes_each * rows)
 
 
-def _has_mask(items: list | tuple, kinds: set[type]) -> bool:
-    if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds):
-        return True
-    return not kinds.isdisjoint((list, tuple)) and any(
-        _has_mask(row, set(map(type, row))) for row in items if isinstance(row, list | tuple)
-    )
+def has_mask(x: Any) -> bool:
+    """Whether x is a masked array, or a list that holds one at any depth."""
+    if not isinstance(x, list | tuple):
+        return isinstance(x, np.ma.MaskedArray)
+    nested = any(issubclass(kind, list | tuple | np.ma.MaskedArray) for kind in set(map(type, x)))
+    return nested and any(map(has_mask, x))
 
 
 def _from_list(items: list | tuple) -> np.ndarray:
     """Return the array of a list, with the masks that it holds at any depth."""
     kinds = set(map(type, items))
-    if _has_mask(items, kinds):
+    if not kinds <= _PLAIN and has_mask(items):
         if all(kind is _MASKED or is_real(kind) for kind in kinds):
             mask = [item is np.ma.masked for item in items]
             return np.ma.array(np.array(items, object), mask=mask)
@@ -133,21 +133,21 @@ def _refuse_table(name: str, x: Any) -> None:
         )
 
 
-def read(name: str, x: Any) -> Values:
-    """Return the real numbers that x holds."""
+def read(name: str, x: Any, storage: Callable[[np.ndarray], type] = lambda _: float) -> Values:
+    """Return the real numbers that x holds. If they must be copied, `storage` picks the type."""
     if type(x) is np.ndarray and x.dtype.kind in "fiu" and x.ndim == 1:
         require_size(name, x, BYTES_EACH)
         return Values(x, False, Layout(x.shape))
-    _require_room(name, x)
-    layout = Layout((), axes_of(x))
+    require_room(name, x, BYTES_EACH)
+    if is_pandas(x) or is_xarray(x):
+        layout = layout_of(x)
+    else:
+        _refuse_table(name, x)
+        layout = Layout(())
     if is_pandas(x):
         types = [x.dtype] if x.ndim == 1 else set(x.dtypes)
         if all(t.kind in "fiu" for t in types) and not all(isinstance(t, np.dtype) for t in types):
             x = x.to_numpy(float, na_value=np.nan)
-    elif is_xarray(x):
-        layout.dims, layout.coords = x.dims, x.coords.to_dataset().copy(deep=True).coords
-    else:
-        _refuse_table(name, x)
     try:
         x = _from_list(x) if isinstance(x, list | tuple) else x
         array = np.asarray(x)

@@ -1,0 +1,1 @@
+"""The forms that numbers come in (lists, masks and labels), and results in the same form."""
