@@ -7,10 +7,10 @@ import numpy as np
 
 from ebmt.fast.table import table
 from ebmt.fitting.inputs import Scores
-from ebmt.forms.layout import read_only
 from ebmt.fitting.null import Null
 from ebmt.fitting.scan import Scan, estimate_weight
 from ebmt.fitting.summary import describe_weight
+from ebmt.forms.layout import read_only
 from ebmt.slabs import Slab
 
 

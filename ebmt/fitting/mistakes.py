@@ -9,8 +9,8 @@ from ebmt.fast.picking import positions
 from ebmt.fast.table import BULK
 from ebmt.fast.threads import by_block
 from ebmt.fitting.inputs import Scores
-from ebmt.forms.layout import Layout
 from ebmt.fitting.scan import Scan
+from ebmt.forms.layout import Layout
 
 RARE = math.log(1000)  # sound data raise a warning about once in so many times
 ROUNDING = 1e-6  # a p-value may exceed 1 by this much, which is a few steps of float32

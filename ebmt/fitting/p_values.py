@@ -9,8 +9,8 @@ import numpy as np
 from ebmt.fast.jit import kernel
 from ebmt.fast.threads import by_block
 from ebmt.fitting.inputs import OMIT, Scores, read_beside, read_first
-from ebmt.forms.layout import Layout
 from ebmt.fitting.mistakes import RARE, ROUNDING
+from ebmt.forms.layout import Layout
 
 _TO_LOG = {"log": 1.0, "log10": math.log(10), "-log10": -math.log(10)}
 SCALES = ("p", *_TO_LOG)

@@ -190,7 +190,7 @@ def test_masked_entries_are_left_out_and_stay_masked():
         ebmt.fit(masked.astype(object)),
         ebmt.fit(x, np.ma.array(se, mask=mask)),
     ):
-        assert (fit.n, fit.w) == (6, ebmt.fit(SMALL).w)
+        assert (fit.n, fit.w) == (6, pytest.approx(ebmt.fit(SMALL).w, rel=1e-14))
         for result in [*results(fit), fit.reject(0.05)]:
             assert np.array_equal(result.mask, mask)
         assert fit.reject(0.05).filled().sum() == np.asarray(fit.reject(0.05)).sum() == 1

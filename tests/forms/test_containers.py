@@ -88,7 +88,7 @@ def test_masks_at_any_depth_of_a_list():
         (masked[0].tolist(), masked[1].view(Column)),
     ):
         fit = ebmt.fit(x)
-        assert fit.w == ebmt.fit(SMALL).w
+        assert fit.w == pytest.approx(ebmt.fit(SMALL).w, rel=1e-14)  # sums in another order
         assert np.array_equal(fit.reject(0.05).mask, masked.mask)
     with pytest.raises(ValueError, match="rows of equal length"):
         ebmt.fit([masked[0], masked[0, 0]])
