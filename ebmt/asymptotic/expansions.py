@@ -45,6 +45,20 @@ def _size(bound: Bound) -> tuple[float, ...]:
     return bound.order.size
 
 
+def merged(bounds: list[Bound], start: int | arb) -> Bound:
+    """Bound a sum by a multiple of its largest order, on y ≥ start (fact 17)."""
+    if not bounds:
+        return Bound(CONSTANT, EMPTY, JUST_ZERO)
+    top, total = max(bounds, key=_size), JUST_ZERO
+    for order, unit, range_ in bounds:
+        if unit is not top.unit:
+            range_ *= joined(unit, top.unit, -1).range
+        if order is not top.order:
+            range_ *= extent(times(order, top.order, -1), start)
+        total += range_
+    return Bound(top.order, top.unit, total)
+
+
 @dataclass(frozen=True)
 class Tail:
     """The half-line y ≥ `start`, on which terms are kept to `depth` powers of y below the first."""
@@ -63,19 +77,6 @@ class Tail:
     def within(self, range_: Interval) -> Expansion:
         """Return some function with values in this range."""
         return Expansion(self, {}, Bound(CONSTANT, EMPTY, range_))
-
-    def merged(self, bounds: list[Bound]) -> Bound:
-        """Bound a sum by a multiple of its largest order (fact 17)."""
-        if not bounds:
-            return Bound(CONSTANT, EMPTY, JUST_ZERO)
-        top, total = max(bounds, key=_size), JUST_ZERO
-        for order, unit, range_ in bounds:
-            if unit is not top.unit:
-                range_ *= joined(unit, top.unit, -1).range
-            if order is not top.order:
-                range_ *= extent(times(order, top.order, -1), self.start)
-            total += range_
-        return Bound(top.order, top.unit, total)
 
     def gathered(self, products: Mapping[Order, Pairs], rests: list[Bound]) -> Expansion:
         """Add up products of coefficients, by order. The deep ones join the remainder."""
@@ -99,7 +100,7 @@ class Tail:
                     floor = size
                 else:
                     terms[order] = c
-        return Expansion(self, terms, self.merged(rests) if rests else None)
+        return Expansion(self, terms, merged(rests, self.start) if rests else None)
 
 
 class Expansion:
@@ -123,13 +124,13 @@ class Expansion:
         return [self.rest] if self.rest else []
 
     @cached_property
-    def _bounds(self) -> list[Bound]:
+    def bounds(self) -> list[Bound]:
         return [_bound(order, c) for order, c in self.terms.items()] + self._rests
 
     @cached_property
     def bound(self) -> Bound:
         """The whole number as a multiple of its leading order."""
-        return self.tail.merged(self._bounds)
+        return merged(self.bounds, self.tail.start)
 
     @property
     def order(self) -> Order:
@@ -161,6 +162,23 @@ class Expansion:
     def range(self) -> Interval:
         order, unit, range_ = self.bound
         return range_ * unit.range * extent(order, self.tail.start)
+
+    def _over(self, scale: Bound, y: Interval) -> Interval:
+        if not y.low >= self.tail.start:
+            raise ValueError(f"the expansion holds for y ≥ {self.tail.start}; got {y}")
+        total = JUST_ZERO
+        for order, unit, range_ in self.bounds:
+            ratio = times(order, scale.order, -1).on(y)
+            total += range_ * joined(unit, scale.unit, -1).range * ratio
+        return total
+
+    def at(self, y: arb) -> Interval:
+        """Return an interval that holds the value at one point of the tail."""
+        return self._over(Bound(CONSTANT, EMPTY, JUST_ONE), Interval.of(y))
+
+    def scaled_on(self, window: Interval) -> Interval:
+        """Return the range on a window of the tail, after division by something positive."""
+        return self._over(self.bounds[0], window) if self.bounds else JUST_ZERO
 
     @property
     def sign(self) -> int:
@@ -208,7 +226,7 @@ class Expansion:
         # Fact 17: (P + r)(Q + s) = PQ + r(Q + s) + sP.
         rests = [self.rest.times(other.bound)] if self.rest else []
         if other.rest and self.terms:
-            rests.append(other.rest.times(self.tail.merged(self._bounds[: len(self.terms)])))
+            rests.append(other.rest.times(merged(self.bounds[: len(self.terms)], self.tail.start)))
         return self.tail.gathered(products, rests)
 
     def __truediv__(self, other: Expansion | fmpq | float) -> Expansion:

@@ -25,7 +25,15 @@ class Order:
 
     def __init__(self, exponents: Exponents) -> None:
         self.exponents = exponents
-        self.size = tuple(float(c.range.middle) for c in exponents)
+        self.ranges = [c.range for c in exponents]
+        self.size = tuple(float(range_.middle) for range_ in self.ranges)
+
+    def on(self, y: Interval) -> Interval:
+        """Return the range on a window."""
+        if self is CONSTANT:
+            return JUST_ONE
+        (c2, c1, a, b), log_y = self.ranges, y.log()
+        return ((c2 * y + c1) * y + a * log_y + b * log_y.log()).exp()
 
     def __repr__(self) -> str:
         c2, c1, a, b = self.exponents
@@ -55,11 +63,11 @@ def times(first: Order, second: Order, power: fmpq | int = 1) -> Order:
 
 
 @tabled
-def extent(of: Order, start: int) -> Interval:
+def extent(of: Order, start: int | arb) -> Interval:
     """Return an interval that holds every value of an order on y ≥ start (fact 16)."""
     if of is CONSTANT:
         return JUST_ONE
-    c2, c1, a, b = (c.range.high for c in of.exponents)
+    c2, c1, a, b = (range_.high for range_ in of.ranges)
     y = arb(start)
     log_y = y.log()
     if start >= LEAST_START and c2 <= 0 and 4 * c2 * y + c1 <= 0:

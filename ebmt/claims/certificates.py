@@ -30,11 +30,14 @@ def decimal(value: arb, digits: int) -> str:
     return f"{Decimal(value.mid().str(digits, radius=False)):.{digits}g}"
 
 
-def point(claim: Claim, where: Place | None) -> dict[str, float | str]:
-    """Return the centre of a piece, with strings where a float cannot hold the value."""
-    centres = {name: where.scope[name].centre.mid() for name in claim.variables} if where else {}
-    fits = {name: x.is_zero() or 1e-307 < abs(x) < 1e307 for name, x in centres.items()}
-    return {name: float(x) if fits[name] else decimal(x, 6) for name, x in centres.items()}
+def storable(x: arb) -> float | str:
+    """Return a float, or a string where a float cannot hold the value."""
+    return float(x) if x.is_zero() or 1e-307 < abs(x) < 1e307 else decimal(x, 6)
+
+
+def _point(claim: Claim, where: Place | None) -> dict[str, float | str]:
+    """Return the centre of a piece."""
+    return {n: storable(where.scope[n].centre.mid()) for n in claim.variables} if where else {}
 
 
 def _both(found: Sides) -> str:
@@ -71,8 +74,8 @@ def _on_box(claim: Claim, boxed: Claim, slab: Slab, budget: int) -> Verdict:
     if stop is None and not attempt.proved:
         return verdict("undecided", note=EMPTY)
     if stop is None:
-        return verdict("holds", margin=attempt.margin, worst=point(boxed, attempt.tightest))
-    worst, margin = point(boxed, stop.where), stop.sides.margin if stop.sides else math.nan
+        return verdict("holds", margin=attempt.margin, worst=_point(boxed, attempt.tightest))
+    worst, margin = _point(boxed, stop.where), stop.sides.margin if stop.sides else math.nan
     if stop.status == "fails":
         note = _both(stop.sides) if stop.sides else stop.note
         return verdict("fails", margin=margin, worst=worst, note=note)
@@ -88,7 +91,7 @@ def _not_negative(value: Any) -> bool:
 def _at_counter_example(claim: Claim, slab: Slab) -> Verdict:
     scope = counter_examples.locate(claim, CertifiedModel(slab), _not_negative)
     verdict = partial(Verdict.on, claim, slab, kind=counter_examples.KIND, points=1)
-    found, worst = compare(sides(claim, scope)), point(claim, Place(scope, []))
+    found, worst = compare(sides(claim, scope)), _point(claim, Place(scope, []))
     if found.excess.high < 0:
         return verdict("fails", margin=found.margin, worst=worst, note=_both(found))
     return verdict("undecided", worst=worst, note=f"no failure is proved here: {_both(found)}")

@@ -8,17 +8,17 @@ from flint import arb, ctx
 from ebmt.asymptotic.formulas import NoExpansion
 from ebmt.certified.numbers import Inexact
 from ebmt.claims import certificates, gaps
-from ebmt.claims.certificates import BITS, EMPTY, MORE_BITS, decimal, on_box
+from ebmt.claims.certificates import BITS, EMPTY, MORE_BITS, between, decimal, on_box, storable
 from ebmt.claims.charts import Chart, charts
 from ebmt.claims.declare import Claim, symbol
 from ebmt.claims.ranges import Among, Level
-from ebmt.claims.tails import JOINABLE, Step, TailProof
+from ebmt.claims.tails import JOINABLE, Finding, Step, TailProof
 from ebmt.claims.verdict import Verdict
 from ebmt.slabs import Laplace, Slab
 
 BUDGET = 50_000  # how many pieces of a box may be examined
 _TAIL_BUDGET = 400  # and of a tail, where each costs some fifty times as much
-_FAR_START = 2**12  # a box that reaches further loses too many of its bits to y²
+_FAR_START = 2**18  # a box that reaches further loses too many of its bits to y²
 
 
 def _asks_for_less(claim: Claim) -> bool:
@@ -47,20 +47,28 @@ def _tail(
     return attempts[0]
 
 
-def _beyond(proof: TailProof) -> str:
-    """Describe a part of the range that lies wholly in the tail."""
-    name, start = symbol(proof.name), proof.tail.start
+def _beyond(proof: TailProof, start: int | arb) -> str:
+    """Describe a part of the range that lies wholly past this start."""
+    name, chart = symbol(proof.name), proof.chart
     if start > JOINABLE:
-        return f"{proof.chart.y.format(name)} ≥ {decimal(arb(start) * 1.01, 3)}"
-    return f"{name} {'≤' if proof.chart.is_low else '≥'} {proof.chart.cut(start)}"
+        return f"{chart.y.format(name)} ≥ 1e{(arb(start).log_base(10).upper().ceil()).fmpz()}"
+    return f"{name} {'≤' if chart.is_low else '≥'} {chart.cut(int(arb(start).ceil().fmpz()))}"
 
 
-def _false_tail(claim: Claim, slab: Slab, proof: TailProof) -> Verdict:
-    assert proof.stop is not None
-    note = f"it fails wherever {_beyond(proof)}"
-    note += f", with {proof.stop.place}" if proof.stop.place else ""
-    within_reach = proof.tail.start <= JOINABLE
-    worst = {proof.name: proof.chart.cut(proof.tail.start)} if within_reach else {}
+def _false_tail(claim: Claim, slab: Slab, proof: TailProof, stop: Finding) -> Verdict:
+    y, scope = stop.signs.fails_at, stop.scope
+    assert y is not None
+    assert scope is not None
+    values = {name: scope[name].at(y) for name in claim.variables} if y <= JOINABLE else {}
+    if stop.signs.for_good:
+        note = f"it fails wherever {_beyond(proof, y)}"
+    else:
+        size = decimal(y, 6) if y <= JOINABLE else f"10^{decimal(y.log_base(10), 6)}"
+        note = f"it fails where {proof.chart.y.format(symbol(proof.name))} = {size}"
+    for name in claim.variables:
+        if name != proof.name and (x := scope[name]).constant is not None:
+            note += f", with {symbol(name)} {between(x.range.low, x.range.high)}"
+    worst = {name: storable(value.middle) for name, value in values.items()}
     fields = {"kind": proof.kind, "points": 1, "worst": worst, "note": note}
     return Verdict.on(
         claim, slab, "fails", evidence="proved", domain=claim.whole_domain(slab), **fields
@@ -69,13 +77,13 @@ def _false_tail(claim: Claim, slab: Slab, proof: TailProof) -> Verdict:
 
 def _joined(claim: Claim, slab: Slab, proofs: list[TailProof], budget: int) -> Verdict:
     """Prove the box between the tails. By fact 25 its ends lie in them, so there is no hole."""
-    cuts = {proof.chart.is_low: proof.chart.cut(proof.tail.start) for proof in proofs}
-    bits = MORE_BITS if any(proof.tail.start > _FAR_START for proof in proofs) else BITS
+    cuts = {proof.chart.is_low: proof.chart.cut(proof.start) for proof in proofs}
+    bits = MORE_BITS if any(proof.start > _FAR_START for proof in proofs) else BITS
     found = on_box(claim, {proofs[0].name: (cuts.get(True), cuts.get(False))}, slab, budget, bits)
     points = found.points + sum(proof.proved for proof in proofs)
     if not (found.status == "holds" or (found.note == EMPTY and points)):
         return found
-    note = f"by expansions for {' and '.join(map(_beyond, proofs))}, and by boxes up to there"
+    note = f"by expansions for {' and '.join(_beyond(p, p.start) for p in proofs)}, and by boxes up to there"
     domain = claim.whole_domain(slab)
     return replace(
         found, status="holds", evidence="proved", domain=domain, points=points, note=note
@@ -109,11 +117,17 @@ def _on_domain(claim: Claim, slab: Slab, budget: int) -> Verdict:
         proofs = [_tail(claim, slab, name, end, most) for end in charts(claim.variables[name])]
     except (NoExpansion, Inexact) as error:
         return _short_of_the_limit(claim, slab, budget, str(error), suspect=False)
-    if false := next((proof for proof in proofs if proof.fails), None):
-        return _false_tail(claim, slab, false)
+    for proof in proofs:
+        if proof.stop and proof.fails:
+            with ctx.workprec(BITS):
+                return _false_tail(claim, slab, proof, proof.stop)
     if (stuck := next((proof for proof in proofs if not proof.is_joinable), None)) is None:
         return _joined(claim, slab, proofs, budget)
-    why = stuck.stop.note if stuck.stop else f"it holds for {_beyond(stuck)}, too far for a box"
+    why = (
+        stuck.stop.note
+        if stuck.stop
+        else f"it holds for {_beyond(stuck, stuck.start)}, too far for a box"
+    )
     suspect = not stuck.stop or stuck.stop.step is Step.LATER
     return _short_of_the_limit(claim, slab, budget, why, suspect)
 

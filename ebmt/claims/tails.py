@@ -1,6 +1,8 @@
 """Proving a claim from some point to an open end, for every value of its other variables."""
 
 import itertools
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -12,27 +14,23 @@ from ebmt.asymptotic.expansions import Expansion, Tail
 from ebmt.asymptotic.formulas import NoExpansion
 from ebmt.asymptotic.intervals import JUST_ONE, Interval
 from ebmt.asymptotic.model import TailModel
+from ebmt.asymptotic.signs import Signs, signs
 from ebmt.asymptotic.slopes import Sloped, SlopeModel
 from ebmt.certified.jets import ZERO, Unsure
 from ebmt.claims import boxes, progress
-from ebmt.claims.certificates import between
 from ebmt.claims.charts import Chart
-from ebmt.claims.declare import Claim, symbol
+from ebmt.claims.declare import Claim
 from ebmt.claims.pieces import Piece, halves, sections
 from ebmt.claims.ranges import Among, Formula, Level, Range, Span, call, parameters, resolve
 from ebmt.claims.relations import Eq, Increasing, Tends
 from ebmt.slabs import Slab
 
-# The starts to try. An early one leaves a short box. A box can reach as far as JOINABLE; the starts
-# beyond it serve to refute a claim that fails only as log y grows.
-JOINABLE = 2**24
-_STARTS = (
-    *(8, 12, 16, 24, 32, 48),
-    *(2**k for k in (*range(6, 12), *range(12, 25, 2))),
-    *(JOINABLE ** (2**k) for k in range(1, 8)),
-)
+FIRST_START = 8  # ζ is 8 near w = 1e-12, and the expansions are seldom of use before
+JOINABLE = 2**24  # no box reaches further
+_LAST_START = 2**400  # an expansion that begins this late can still refute a claim
 _DEPTHS = (2, 4, 6, 8)
-_CHEAP = 2**12  # up to here, a later start costs less than halving the other variables
+_NEAR = 1.5  # a piece is done if it holds from this multiple of the start
+_FAR = 3  # beyond this multiple, depth or halving is likelier to help than waiting
 _STALLS = 3  # after this many starts without an expansion, a deeper one is tried
 _NARROWEST = arb(2) ** -20  # as a fraction of a range
 
@@ -49,11 +47,20 @@ class Step(Enum):
 class Finding(NamedTuple):
     step: Step
     note: str = ""
-    difference: Expansion | None = None  # right − left, or the slope of a monotonicity
-    place: str = ""  # the other variables, where it fails
+    signs: Signs = Signs()
+    scope: Mapping[str, Any] | None = None
 
 
 _UNTRIED = Finding(Step.UNSURE, "it was not tried")
+
+
+def _later(start: int, hurried: bool = False) -> int:
+    """Return the next start to try. The steps are short where a shorter box is worth most."""
+    if start >= JOINABLE:
+        return start * start
+    if hurried or start >= 2**12:
+        return min(start * (16 if hurried else 4), JOINABLE)
+    return start * 3 // 2 if start < 48 else 2 * start
 
 
 def _named(
@@ -106,11 +113,13 @@ def _slope(claim: Claim, scope: dict[str, Any], along: str) -> Expansion:
     return model.num(relation.value).slope
 
 
-def _advice(difference: Expansion) -> Step:
+def _unsettled(difference: Expansion, found: Signs) -> Finding:
     rest = difference.rest
     if rest and rest.order.size[:3] == difference.order.size[:3]:
-        return Step.DEEPER
-    return Step.LATER if difference.lead.sign else Step.UNSURE
+        return Finding(Step.DEEPER, "the sides agree in every exact term", found)
+    if difference.lead.sign:
+        return Finding(Step.LATER, "the leading term does not outweigh the rest", found)
+    return Finding(Step.UNSURE, "the sign of the leading term is not known", found)
 
 
 @dataclass
@@ -118,7 +127,7 @@ class TailProof:
     """One attempt at the open end of the variable `name`.
 
     Only `examine`, and the fact that two halves cover a piece, matter to the result. What holds
-    from one start holds from a later one, so the last `tail` serves every piece.
+    from one start holds from a later one, so the latest `start` serves every piece.
     """
 
     claim: Claim
@@ -126,7 +135,8 @@ class TailProof:
     name: str
     chart: Chart
     budget: int
-    tail: Tail = field(default_factory=lambda: Tail(_STARTS[0], _DEPTHS[0]))
+    tail: Tail = field(default_factory=lambda: Tail(FIRST_START, _DEPTHS[0]))
+    start: int = FIRST_START  # from here on, every piece that is done is settled
     kind: str = ""
     tried: int = 0
     proved: int = 0
@@ -170,70 +180,87 @@ class TailProof:
         both = relation.as_inequality() if isinstance(relation, Tends) else relation
         return m.num(both.right) - m.num(both.left) if both.gap is None else m.num(both.gap)
 
-    def _others(self, scope: dict[str, Any]) -> str:
-        others = {name: scope[name] for name in self.claim.variables if name != self.name}
-        return ", ".join(
-            f"{symbol(name)} " + (f"= {x}" if x.grows else between(x.range.low, x.range.high))
-            for name, x in others.items()
-        )
+    def _scope(self, tail: Tail) -> dict[str, Any]:
+        return self.claim.scope(TailModel(self.slab, tail))
 
     def examine(self, piece: Piece) -> Finding:
         progress.tell(f"expansions from y = {min(self.tail.start, JOINABLE):,}")
         self.tried += 1
-        scope = self.claim.scope(TailModel(self.slab, self.tail))
+        scope = self._scope(self.tail)
         try:
             doubt = self._place(piece, scope)
             if doubt in (Step.LATER, Step.OUTSIDE):
                 return Finding(doubt, "the range may not reach this far")
             difference = self._difference(scope)
-            if difference.is_nonnegative:
-                return Finding(Step.HOLDS, difference=difference)
-            if difference.sign < 0:
-                note = "it fails on a part that may be outside the domain"
-                return Finding(doubt or Step.FAILS, note, difference, self._others(scope))
+            found = signs(difference)
         except Unsure as error:
             return Finding(Step.UNSURE, str(error))
-        step = _advice(difference)
-        why = "the sides agree in every exact term" if step is Step.DEEPER else "no term wins"
-        return Finding(step, why, difference)
+        if found.fails_at is not None:
+            note = "it fails on a part that may be outside the domain"
+            return Finding(Step.LATER if doubt else Step.FAILS, note, found, scope)
+        if self._holds_within(_NEAR, found):
+            return Finding(Step.HOLDS, signs=found)
+        return _unsettled(difference, found)
 
-    def _advance(self, step: Step) -> bool:
-        """Move to a deeper expansion or a later start. Return whether there is one."""
-        self._stalls += step is Step.UNSURE
-        start, depth = self.tail.start, self.tail.depth
-        if depth < _DEPTHS[-1] and (step is Step.DEEPER or self._stalls > _STALLS):
-            self.tail, self._stalls = replace(self.tail, depth=_DEPTHS[_DEPTHS.index(depth) + 1]), 0
-        elif start < _STARTS[-1]:
-            # With nothing left to try but the start, go through the starts at a faster pace.
-            stride = 4 if depth == _DEPTHS[-1] and step is not Step.LATER else 1
-            later = _STARTS[min(_STARTS.index(start) + stride, len(_STARTS) - 1)]
-            self.tail = replace(self.tail, start=later)
-        else:
+    def _holds_within(self, multiple: float, found: Signs) -> bool:
+        return found.holds_from is not None and found.holds_from <= arb(self.tail.start) * multiple
+
+    def _enter_range(self, piece: Piece) -> None:
+        """Move the start to just inside the range, so that a deep onset leaves only a short box."""
+
+        def is_short(start: int) -> bool:
+            with suppress(Unsure):
+                return self._place(piece, self._scope(Tail(start, _DEPTHS[0]))) is Step.LATER
             return False
-        return True
+
+        low = high = self.tail.start
+        while is_short(high) and high < JOINABLE:
+            low, high = high, 2 * high
+        while high - low > 1 + low // 128:
+            middle = (low + high) // 2
+            low, high = (middle, high) if is_short(middle) else (low, middle)
+        self.tail = replace(self.tail, start=high)
+
+    def _advance(self, finding: Finding) -> bool:
+        """Move to a deeper expansion or a later start. Return whether there is one."""
+        start, depth, step = self.tail.start, self.tail.depth, finding.step
+        self._stalls += step is Step.UNSURE
+        is_far = finding.signs.holds_from is not None and not self._holds_within(
+            _FAR, finding.signs
+        )
+        is_shallow = depth == _DEPTHS[0] and (is_far or self._stalls > _STALLS)
+        if is_shallow or (step is Step.DEEPER and depth < _DEPTHS[-1]):
+            self.tail = replace(self.tail, depth=_DEPTHS[_DEPTHS.index(depth) + 1])
+        else:
+            self.tail = replace(self.tail, start=_later(start, hurried=step is Step.DEEPER))
+        return self.tail.start <= _LAST_START
 
     def _search(self) -> Finding | None:
         """Return a piece that fails, or else one that is not settled; None if the claim holds."""
         ranges = self.claim.variables.items()
         axes = [[(ZERO, ZERO)] if name == self.name else sections(r) for name, r in ranges]
         stack: list[Piece] = list(itertools.product(*axes))
+        self._enter_range(stack[-1])
         while stack:
             piece = stack.pop()
             if self.tried >= self.budget:
                 return Finding(Step.UNSURE, f"the budget of {self.budget:,} pieces is spent")
             finding = self.examine(piece)
+            if finding.step is Step.HOLDS and finding.signs.holds_from is not None:
+                self.proved += 1
+                self.start = max(self.start, int(finding.signs.holds_from.ceil().upper().fmpz()))
             if finding.step in (Step.HOLDS, Step.OUTSIDE):
-                self.proved += finding.step is Step.HOLDS
+                self.start = max(self.start, self.tail.start)
                 continue
             widths = [last - first for first, last in piece]
-            waits = finding.step is Step.LATER and self.tail.start < _CHEAP
-            if finding.step is not Step.FAILS and not waits and max(widths) > _NARROWEST:
+            waits = finding.step is Step.FAILS or self._holds_within(_FAR, finding.signs)
+            if not waits and max(widths) > _NARROWEST:
                 # The centre tells whether it is the width of the piece that is in the way.
                 finding = self.examine(tuple(((a + b) / 2,) * 2 for a, b in piece))
                 if finding.step in (Step.HOLDS, Step.OUTSIDE):
                     stack += halves(piece, widths.index(max(widths)))
                     continue
-            if finding.step is Step.FAILS or not self._advance(finding.step):
+            if finding.step is Step.FAILS or not self._advance(finding):
                 return finding
             stack.append(piece)
         return None
@@ -249,4 +276,4 @@ class TailProof:
     @property
     def is_joinable(self) -> bool:
         """Whether the claim is proved from a start that a box can reach."""
-        return self.stop is None and self.tail.start <= JOINABLE
+        return self.stop is None and self.start <= JOINABLE
