@@ -83,7 +83,8 @@ def _joined(claim: Claim, slab: Slab, proofs: list[TailProof], budget: int) -> V
     points = found.points + sum(proof.proved for proof in proofs)
     if not (found.status == "holds" or (found.note == EMPTY and points)):
         return found
-    note = f"by expansions for {' and '.join(_beyond(p, p.start) for p in proofs)}, and by boxes up to there"
+    tails = " and ".join(_beyond(proof, proof.start) for proof in proofs)
+    note = f"by expansions for {tails}, and by boxes up to there"
     domain = claim.whole_domain(slab)
     return replace(
         found, status="holds", evidence="proved", domain=domain, points=points, note=note

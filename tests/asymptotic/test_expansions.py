@@ -201,6 +201,7 @@ def test_random_formulas_are_enclosed_and_their_signs_are_right(seed):
             for value in (low, (low + 3 * high) / 4, high):
                 with ctx.workprec(1024):
                     true = f(Balls, arb(tail.start * k), arb(value))
-                assert not (true < enclosure.low or true > enclosure.high), (found, k, value)
+                assert not true < enclosure.low, (found, k, value)
+                assert not true > enclosure.high, (found, k, value)
                 assert not (sign and true * sign <= 0), (found, k, value)
     assert expanded > 150

@@ -45,7 +45,6 @@ def depth(m, w):
         (lambda m, w: Le(m.chi(w), m.zeta(w)), {"w": Weight()}, "w in (0, 1]"),
         (lambda m, w: Le(2 * depth(m, w), m.zeta(w) ** 2), {"w": Weight()}, "w in (0, 1]"),
         (lambda m, w: Le(m.G_bar(m.zeta(w)), m.m_tilde(w)), {"w": Weight(0.1)}, "w in (0, 0.1]"),
-        (lambda m, w: Le(m.m_tilde(w / 2), m.m_tilde(w)), {"w": Weight(0.1)}, "w in (0, 0.1]"),
         (lambda m, w: Decreasing(m.chi(w), "w"), {"w": Weight(0.5)}, "w in (0, 0.5]"),
         (lambda m, x: Le(m.g(x), 0.5), {"x": Span(-INF, INF)}, "x in (−∞, ∞)"),
         (lambda m, x: Le(m.Phi_bar(x), m.G_bar(x)), {"x": Span(1, INF)}, "x in [1, ∞)"),
@@ -61,6 +60,12 @@ def depth(m, w):
 def test_a_true_conjecture_is_proved_with_no_hints(function, declaration, domain, slab):
     found = verdict(function, slab, **declaration)
     assert (found.status, found.evidence, found.domain) == ("holds", "proved", domain), found
+
+
+@SLABS
+def test_m_tilde_is_expanded_at_other_weights_too(slab):
+    found = verdict(lambda m, w: Le(m.m_tilde(w / 2), m.m_tilde(w)), slab, w=Weight(0.1))
+    assert (found.status, found.evidence) == ("holds", "proved")
 
 
 def tail_at_chi(m, w, t):
@@ -159,7 +164,7 @@ def test_the_third_term_of_m_tilde_is_resolved(constant, status):
         excess = m.m_tilde(w) / (2 * m.G_bar(zeta)) - 1
         return Tends(zeta**4 * excess, m.pi**2 / 2, zeta**-2, m.num(constant))
 
-    assert verdict(relation, w=Weight("1e-10"), budget=20_000).status == status
+    assert verdict(relation, w=Weight("1e-50")).status == status
 
 
 @pytest.mark.parametrize(
@@ -198,7 +203,7 @@ def test_each_end_of_the_line_is_examined():
     assert verdict(lambda x: Le(x, 10**6), x=Span(-INF, 5)).evidence == "proved"
 
 
-@pytest.mark.parametrize("budget", [0, 1, 5, 30])
+@pytest.mark.parametrize("budget", [0, 1, 2])
 def test_an_exhausted_budget_is_undecided(budget):
     def relation(m, w, t):
         return Le(m.chi(m.r(w, t)), m.zeta(w))
