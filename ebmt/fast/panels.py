@@ -21,31 +21,31 @@ from ebmt.slabs import Slab
 Function = Callable[[np.ndarray], np.ndarray]
 Panels = tuple[np.ndarray, float, float]
 
-_EDGE, _PER_UNIT, _TERMS = 12, 32, 8  # panels cover |x| < _EDGE
+_EDGE, _PER_UNIT, TERMS = 12, 32, 8  # panels cover |x| < _EDGE
 _ENDS = np.arange(-_EDGE * _PER_UNIT, _EDGE * _PER_UNIT + 1) / _PER_UNIT
-_MANY = 4 * _TERMS * len(_ENDS)  # points, from which the panels repay their cost
+_MANY = 4 * TERMS * len(_ENDS)  # points, from which the panels repay their cost
 _FEW = 2000  # the same for panels that are kept
 
 # Chebyshev nodes on a panel, as offsets from its middle in panel widths.
-_NODES = 0.5 * np.cos(np.pi * (np.arange(_TERMS) + 0.5) / _TERMS)
-_POINTS = np.r_[_ENDS, (_ENDS[:-1, None] + (0.5 + _NODES) / _PER_UNIT).ravel()]
-_TO_POWERS = np.linalg.inv(np.vander(_NODES, increasing=True))
+NODES = 0.5 * np.cos(np.pi * (np.arange(TERMS) + 0.5) / TERMS)
+_POINTS = np.r_[_ENDS, (_ENDS[:-1, None] + (0.5 + NODES) / _PER_UNIT).ravel()]
+TO_POWERS = np.linalg.inv(np.vander(NODES, increasing=True))
 
 
 @kernel
 def _interpolate(values: np.ndarray) -> Panels:
     """Return each panel's coefficients (NaN if it has none), and an interval where all is 0."""
-    coefficients = np.empty((len(_ENDS) - 1, _TERMS))
+    coefficients = np.empty((len(_ENDS) - 1, TERMS))
     low, high = np.inf, -np.inf
     for j, c in enumerate(coefficients):
         left, right = values[j], values[j + 1]
-        for k in range(_TERMS):
+        for k in range(TERMS):
             c[k] = 0.0
-            for i in range(_TERMS):
-                c[k] += _TO_POWERS[k, i] * (values[len(_ENDS) + j * _TERMS + i] - left)
+            for i in range(TERMS):
+                c[k] += TO_POWERS[k, i] * (values[len(_ENDS) + j * TERMS + i] - left)
         c[0] += left
         # The error of a Chebyshev interpolant peaks at the ends.
-        error = abs(series(c, -0.5, _TERMS) - left) + abs(series(c, 0.5, _TERMS) - right)
+        error = abs(series(c, -0.5, TERMS) - left) + abs(series(c, 0.5, TERMS) - right)
         if left == right == error == 0:
             low, high = low if high == _ENDS[j] else _ENDS[j], _ENDS[j + 1]
         elif not (error < 5e-14 * min(abs(left), abs(right)) and (left > 0) == (right > 0)):
@@ -65,7 +65,7 @@ def _fill(panels: Panels, x: np.ndarray, out: np.ndarray) -> np.ndarray:
             if abs(x[i]) < _EDGE:
                 whole = np.floor(x[i] * _PER_UNIT)
                 row = coefficients[np.uint64(whole + _EDGE * _PER_UNIT)]
-                value = series(row, x[i] * _PER_UNIT - whole - 0.5, _TERMS)
+                value = series(row, x[i] * _PER_UNIT - whole - 0.5, TERMS)
             rest[count] = i
             count += np.isnan(value)
         out[i] = value

@@ -1,21 +1,24 @@
-"""A posterior quantile of θ given X = x.
+"""The posterior distribution function of θ given X = x, and its quantiles.
 
-Given θ ≠ 0 the posterior density is f(u) = φ(x − u)γ(u)/g(x). It is log-concave on each side of
-0, so Newton's method on the logarithm of a mass converges from any start.
+Given θ ≠ 0 the posterior density is f(u) = φ(x − u)γ(u)/g(x). A slab's `posterior` module gives
+its masses on either side of u > 0, in units of f(u).
 """
 
 import math
 
-import numpy as np
-
+from ebmt.fast.conditional import mass, peak
 from ebmt.fast.densities import bulk_growth, log_g, log_gamma, log_ratio, minus_ratio, series, slope
 from ebmt.fast.jit import inlined, kernel
-from ebmt.fast.normal import Phi_bar_inv, log_phi
-from ebmt.fast.switch import POSTERIOR, formula
+from ebmt.fast.normal import Phi_bar, Phi_bar_inv, log_phi
+from ebmt.fast.switch import formula
 from ebmt.fast.table import BULK, TERMS, Table
+from ebmt.slabs.laplace import posterior as laplace
+from ebmt.slabs.quasi_cauchy import posterior as quasi_cauchy
 
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(8)
-_above, _far_below = formula(POSTERIOR, "above"), formula(POSTERIOR, "below")
+_MODULES = (quasi_cauchy, laplace)
+_above, _below = formula(_MODULES, "above"), formula(_MODULES, "below")
+
+_NORMAL = 1e7  # with a mean beyond this, f is normal to rounding error
 
 
 @inlined
@@ -24,44 +27,50 @@ def _log_density(p: Table, x: float, u: float) -> float:
     return log_phi(x - u) + log_gamma(p, u)
 
 
-@inlined
-def _below(p: Table, x: float, u: float) -> float:
-    """Return ∫f from 0 to u, divided by f(u)."""
-    centre, at_u = x - p.a, log_gamma(p, u)
-    if u * (1 + abs(centre)) < 1:
-        total = 0.0
-        for k in range(len(_NODES)):
-            v = 0.5 * u * (1 + _NODES[k])
-            total += _WEIGHTS[k] * math.exp((v - u) * (x - 0.5 * (u + v)) + log_gamma(p, v) - at_u)
-        return 0.5 * u * total
-    return _far_below(p, x, u)
+@kernel
+def _reach(p: Table, x: float, u: float, lower: bool) -> float:
+    """Return ∫f from 0 to u, or else from u up, divided by f(u)."""
+    if not lower:
+        return _above(p, x, u)
+    # Over a short range the closed forms cancel.
+    return mass(p, x, 0.0, u, u) if u * (1 + abs(peak(p, x, 1.0))) < 1 else _below(p, x, u)
 
 
 @kernel
 def _solve(p: Table, x: float, below: float, above: float) -> float:
-    """Return the u > 0 that has these masses of f on (0, u) and beyond u."""
-    centre = x - p.a
-    if centre > 1e7:
+    """Return the u > 0 that has these masses of f on (0, u) and beyond u.
+
+    Newton's method on the logarithm of a mass converges if f is log-concave on each side of 0, as
+    for the paper's slabs. For the others, a step that leaves the bracket is replaced.
+    """
+    centre = slope(p, x)
+    if centre > _NORMAL:
         return centre + (
             Phi_bar_inv(math.log(above)) if above < 0.5 else -Phi_bar_inv(math.log(below))
         )
     # Only the smaller mass is known to full relative accuracy.
     lower = below < 0.1 * above
     goal = math.log(below if lower else above) + log_g(p, x)
-    floor = 0.0
+    least = 0.0
     if lower:
-        # log f climbs no faster than it does at 0, which bounds u from below.
-        climb, excess = max(centre, 1e-3), goal - _log_density(p, x, 0.0)
-        floor = (math.log1p(climb * math.exp(excess)) if excess < 600 else excess) / climb
-        u = max(floor, centre - math.sqrt(-2 * math.log(below)))
+        # If log f climbs no faster than it does at 0, u is at least this.
+        climb, excess = max(peak(p, x, 1.0), 1e-3), goal - _log_density(p, x, 0.0)
+        least = (math.log1p(climb * math.exp(excess)) if excess < 600 else excess) / climb
+        u = max(least, peak(p, x, 1.0) - math.sqrt(-2 * math.log(below)))
     else:
         odds = math.log(below / above) if above > 1e-300 else 700.0
-        u = max(0.0, slope(p, x) + min(0.625 * odds, math.sqrt(2 * abs(odds))))
-    for _ in range(100):
-        reach = _below(p, x, u) if lower else _above(p, x, u)
-        step = (_log_density(p, x, u) + math.log(reach) - goal) * reach
-        u = max(floor, u - step if lower else u + step)
-        if not abs(step) > 1e-7 * min(u, reach):
+        u = max(0.0, centre + min(0.625 * odds, math.sqrt(2 * abs(odds))))
+    low, high = -math.inf, max(x, 0.0) + 1e3
+    for _ in range(200):
+        reach = _reach(p, x, u, lower)
+        step = (_log_density(p, x, u) + math.log(reach) - goal) * (-reach if lower else reach)
+        if abs(step) <= 1e-7 * min(u, reach) or (u == 0 and not step > 0):
+            return max(u + step, 0.0) if u > 0 else 0.0
+        low, high = (u, high) if step > 0 else (low, u)
+        u += step
+        if not max(low, 0.0) < u < high:
+            u = least if low < least < high else 0.5 * (max(low, 0.0) + high)
+        if high - low <= 1e-15 * high:
             break
     return u
 
@@ -97,3 +106,28 @@ def quantile(p: Table, x: float, w: float, prob: float) -> float:
     if u == 0 and under < 0.5:
         return 0.0 - side * _positive_quantile(p, -abs(x), w, over, under)
     return side * u + 0.0
+
+
+@kernel
+def _split(p: Table, x: float, u: float) -> tuple[float, float]:
+    """Return the masses of f up to u ≥ 0, the negative axis included, and beyond u."""
+    centre = slope(p, x)
+    if centre > _NORMAL:
+        return Phi_bar(centre - u), Phi_bar(u - centre)
+    density = math.exp(_log_density(p, x, u) - log_g(p, x))
+    part = density * _reach(p, x, u, u < centre) if density > 0 else 0.0
+    if u >= centre:
+        return 1 - part, part
+    part += minus_ratio(p, x) * math.exp(-log_ratio(p, x))
+    return part, 1 - part
+
+
+@kernel
+def cdf(p: Table, x: float, w: float, c: float) -> float:
+    """Return Π(θ ≤ c | x), for a finite c."""
+    if w == 0:
+        return 1.0 if c >= 0 else 0.0
+    null = (1 - w) / w * math.exp(-log_ratio(p, x))  # in units of the slab's mass
+    if c < 0:
+        return _split(p, -x, -c)[1] / (1 + null)
+    return (null + _split(p, x, c)[0]) / (1 + null) if null < math.inf else 1.0

@@ -53,3 +53,30 @@ def posterior_quantile(x: Real, w: Real, prob: Real, slab: Slab = CAUCHY) -> Rea
     x, w, prob = within("x", x), within("w", w, "[0, 1]"), within("prob", prob, "(0, 1)")
     other = mp.fsub(1, prob, exact=True)
     return _positive_quantile(x, w, prob, slab) or -_positive_quantile(-x, w, other, slab)
+
+
+def _expectation(f: Callable[[Real], Real], x: Real, w: Real, slab: Slab) -> Real:
+    """Return E(f(θ) | X = x)."""
+    slab_part = _integral(lambda u: f(u) * phi(x - u), x, slab, 0, mp.inf)
+    slab_part += _integral(lambda u: f(-u) * phi(x + u), -x, slab, 0, mp.inf)
+    null = (1 - w) * phi(x)
+    return (null * f(mp.zero) + w * slab_part) / (null + w * g(x, slab))
+
+
+@exclusive
+def posterior_sd(x: Real, w: Real, slab: Slab = CAUCHY) -> Real:
+    """The standard deviation of θ given X = x."""
+    x, w = within("x", x), within("w", w, "[0, 1]")
+    mean = posterior_mean(x, w, slab)
+    return mp.sqrt(_expectation(lambda u: (u - mean) ** 2, x, w, slab))
+
+
+@exclusive
+def posterior_cdf(x: Real, w: Real, c: Real, slab: Slab = CAUCHY) -> Real:
+    """Π(θ ≤ c | X = x)."""
+    x, w, c = within("x", x), within("w", w, "[0, 1]"), within("c", c, "(-inf, inf)")
+    null = (1 - w) * phi(x)
+    mass = w * _integral(lambda u: phi(x + u), -x, slab, max(-c, 0), mp.inf)
+    if c >= 0:
+        mass += null + w * _integral(lambda u: phi(x - u), x, slab, 0, c)
+    return mass / (null + w * g(x, slab))

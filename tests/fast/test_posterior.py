@@ -6,6 +6,7 @@ from mpmath import mp
 
 import ebmt
 from ebmt.fast import posterior
+from ebmt.fast.table import table
 from ebmt.reference import posterior as reference
 from tests.fast.compare import CAUCHY, LAPLACE, assert_close
 
@@ -73,3 +74,43 @@ def test_many_values_get_the_quantiles_of_single_ones(w, prob, slab):
     ]
     one_by_one = posterior.posterior_quantile(x, np.full(len(x), w), prob, slab)
     np.testing.assert_allclose(posterior.posterior_quantile(x, w, prob, slab), one_by_one, 2e-12)
+
+
+@pytest.mark.parametrize("slab", SLABS, ids=str)
+@pytest.mark.parametrize(
+    ("x", "w", "c"),
+    [
+        (0, 0.9, -7),
+        (1e-8, 1, 0),
+        (0.04, 1, 0.01),
+        (-2, 0.3, 0),
+        (-2, 0.3, -1e-9),
+        (2, 0.8, 1.5),
+        (4.5, 0.03, 6),
+        (9, 0.5, 0.05),
+        (-9, 0.5, -20),
+        (30, 1e-20, 2),
+        (1e4, 0.1, 9990),
+    ],
+)
+def test_cdf(x, w, c, slab):
+    with mp.workdps(18 if x > 100 else 14):
+        want = reference.posterior_cdf(x, w, c, slab)
+    assert_close(posterior.posterior_cdf(x, w, c, slab), want, 1e-9 if x > 100 else 1e-11)
+
+
+@pytest.mark.parametrize("slab", [*SLABS, ebmt.Laplace(1e4)], ids=str)
+def test_sd_given_a_signal(slab):
+    x = np.array([0, -0.3, 2.9, -12, 21, 300])
+    with mp.workdps(15):
+        for one, got in zip(x, posterior.slab_sd(table(slab), x, 1.0), strict=True):
+            assert_close(got, reference.posterior_sd(one, 1, slab), 1e-11, one)
+
+
+@pytest.mark.parametrize("slab", SLABS, ids=str)
+def test_many_values_get_the_sd_of_single_ones(slab):
+    x = np.r_[np.linspace(-26, 26, 3001), 1e9, np.inf]
+    many = posterior.slab_sd(table(slab), x, 1.0)
+    few = posterior.slab_sd(table(slab), x[::19], 1.0)
+    np.testing.assert_allclose(many[::19], few, 1e-9)
+    np.testing.assert_allclose(many[-2:], 1, 1e-9)
