@@ -6,8 +6,7 @@ from typing import Any, Literal
 from numpy.typing import ArrayLike
 
 from ebmt.arguments import choice, real
-from ebmt.fast.table import table
-from ebmt.fitting import diagnostics, inputs, mistakes, p_values
+from ebmt.fitting import diagnostics, inputs, mistakes, p_values, priors
 from ebmt.fitting.fitted import Request
 from ebmt.fitting.inputs import Scores
 from ebmt.fitting.null import FEWEST, STANDARD, Null, rescaled
@@ -16,13 +15,15 @@ from ebmt.fitting.scan import Scan, scan
 from ebmt.slabs import CAUCHY, Slab
 
 
-def _request(slab: Slab, null: Any, w: Any, w_min: Any, nan_policy: Any) -> Request:
+def _request(slab: Any, prior_on: Any, null: Any, w: Any, w_min: Any, nan_policy: Any) -> Request:
     """Check the options, before any data are read."""
-    table(slab)
+    prior_on = choice("prior_on", prior_on, ("z", "x"))
+    slab = priors.choose(slab, prior_on)
     if w is not None and w_min is not None:
         raise ValueError("give w, to fix the weight, or w_min, to bound its estimate, not both")
     return Request(
         slab=slab,
+        prior_on=prior_on,
         w=None if w is None else real("w", w, "[0, 1]"),
         w_min=None if w_min is None else real("w_min", w_min, "[0, 1]"),
         empirical=choice("null", null, ("standard", "empirical")) == "empirical",
@@ -73,7 +74,8 @@ def fit(
     se: ArrayLike | None = None,
     *,
     df: ArrayLike | None = None,
-    slab: Slab = CAUCHY,
+    slab: Slab | None = None,
+    prior_on: Literal["z", "x"] = "z",
     null: Literal["standard", "empirical"] = "standard",
     w: float | None = None,
     w_min: float | None = None,
@@ -91,13 +93,20 @@ def fit(
         test, not only the significant ones. Masked entries are left out. ±inf is allowed, as the
         strongest evidence. Values that would not fit in memory, at 12 bytes each, are refused.
     se : float or array_like, optional
-        Standard errors: one number, or one per value. The fit is to z = x/se, so the slab is on
-        the scale of z. If `x` and `se` both have labels, they are matched by label.
+        Standard errors: one number, or one per value. The fit is to z = x/se. If `x` and `se`
+        both have labels, they are matched by label.
     df : float or array_like, optional
-        Degrees of freedom, given like `se`. x/se is then a t statistic, and z is the normal
-        score with the same tail probability. Posterior estimates return to the units of x
-        through x/z, the standard error that would give that z.
-    slab : QuasiCauchy or Laplace
+        Degrees of freedom, from 0.1 up, given like `se`. x/se is then a t statistic, and z is the
+        normal score with the same tail probability. Posterior estimates allow for Student's
+        noise: a strong effect gets about its t interval.
+    slab : QuasiCauchy, Laplace or CustomSlab, optional
+        The law of an effect that is not 0. The default is quasi-Cauchy, or ``Laplace("estimate")``
+        under ``prior_on="x"``. An estimated rate is at most 3 per standard error.
+    prior_on : {"z", "x"}
+        Whether the slab is the law of an effect in standard errors, or in the units of x. With
+        "x", which takes a Laplace slab, noisy values are shrunk more than precise ones. Under
+        "x" or an estimated rate, the default procedure makes the discoveries of the default
+        prior, for which its FDR is proved.
     null : {"standard", "empirical"}
         With "empirical" the nulls' z-scores are N(centre, spread²), estimated from the bulk of
         the data, and the fit is to (z − centre)/spread. That needs at least 100 values, of which
@@ -136,7 +145,7 @@ def fit(
     >>> int(fit.reject(0.05, "EBayesq").sum())
     20
     """
-    request = _request(slab, null, w, w_min, nan_policy)
+    request = _request(slab, prior_on, null, w, w_min, nan_policy)
     scores = inputs.scores(x, se, df, request.omit)
     data = _scan("x", scores, request)
     return _fit(data, scores, request, mistakes.diagnose(data, scores), from_p=False)
@@ -198,7 +207,7 @@ def fit_p_values(
     >>> ebmt.fit_p_values([0.8, 0.9, 0.4, 0.2, 0.6, 2e-9]).reject(0.05)
     array([False, False, False, False, False,  True])
     """
-    request = _request(slab, null, w, w_min, nan_policy)
+    request = _request(slab, "z", null, w, w_min, nan_policy)
     side = choice("alternative", alternative, ("two-sided", "greater", "less"))
     scores, note = p_values.scores(
         p, sign, choice("scale", scale, p_values.SCALES), side, request.omit

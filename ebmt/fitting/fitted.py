@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ebmt.fast.table import table
+from ebmt.fitting import priors
 from ebmt.fitting.inputs import Scores
 from ebmt.fitting.null import Null
-from ebmt.fitting.scan import Scan, estimate_weight
+from ebmt.fitting.scan import Scan
 from ebmt.fitting.summary import describe_weight
 from ebmt.forms.layout import read_only
 from ebmt.slabs import Slab
@@ -18,6 +18,7 @@ class Request(NamedTuple):
     """The checked options of a fit."""
 
     slab: Slab
+    prior_on: str
     w: float | None
     w_min: float | None
     empirical: bool
@@ -36,20 +37,21 @@ class Fitted:
         self._layout, self._se, self._df, self._t = scores.layout, scores.se, scores.df, scores.t
         self._note = note  # what the diagnostics said
         self._kept: dict[str, np.ndarray] = {}
-        self._slab, self._table = request.slab, table(request.slab)
         self._w_min: float | None = None  # if w was given
         if request.w is None:
             self._w_min = 1 / data.n if request.w_min is None else request.w_min
-            self._w = estimate_weight(self._table, data, self._w_min)
-        else:
-            self._w = request.w
+        se = self._se if null.spread == 1 else self._se * null.spread
+        prior = priors.estimate(data, se, request.slab, request.prior_on, request.w, self._w_min)
+        self._slab, self._w, self._table = prior.slab, prior.w, prior.table
+        self._slab_is_fixed, self._own_slabs = prior.slab_is_fixed, prior.own_slabs
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_kept": {}}
 
     def __repr__(self) -> str:
         weight = describe_weight(self._w, self._w_min)
-        return f"<ebmt.Fit: n = {self.n:,}, {self._slab} slab, {weight}>"
+        on_x = " on x" if self._own_slabs else ""
+        return f"<ebmt.Fit: n = {self.n:,}, {self._slab} slab{on_x}, {weight}>"
 
     @property
     def w(self) -> float:
@@ -67,7 +69,10 @@ class Fitted:
 
     @property
     def slab(self) -> Slab:
-        """The slab of the prior."""
+        """The slab of the prior, with its rate if that was estimated.
+
+        Under ``prior_on="x"`` the rate is per unit of x.
+        """
         return self._slab
 
     @property
@@ -79,16 +84,6 @@ class Fitted:
     def z(self) -> Any:
         """The z-scores that were fitted: x/se, converted by ``df`` and standardised by `null`."""
         return self._lazy("z", lambda: np.asarray(self._data.z, float))
-
-    @property
-    @np.errstate(invalid="ignore")
-    def _unit(self) -> np.ndarray | float:
-        """x/z."""
-        unit = self._se * self._null.spread
-        if self._t is None:
-            return unit
-        score = self._null.centre + self._null.spread * self._data.z
-        return unit * np.nan_to_num(self._t / score, nan=1.0)
 
     def _lazy(self, key: str, compute: Callable[[], np.ndarray], name: str = "") -> Any:
         if key not in self._kept:

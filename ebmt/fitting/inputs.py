@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ebmt.arguments import number as number
 from ebmt.fast.threads import by_block
 from ebmt.fitting import student
 from ebmt.fitting.scan import storage

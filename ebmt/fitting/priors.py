@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ebmt.arguments import choice
 from ebmt.fast import posterior
 from ebmt.fast.functions import log_l_value
 from ebmt.fast.table import Table, table
@@ -115,9 +114,9 @@ def _is_open(slab: Slab) -> bool:
     return isinstance(slab, Laplace) and slab.is_open
 
 
-def choose(slab: Any, prior_on: Any) -> Slab:
-    """Check a fit's `slab` and `prior_on`, and return the slab. None stands for the default."""
-    if choice("prior_on", prior_on, ("z", "x")) == "z":
+def choose(slab: Any, prior_on: str) -> Slab:
+    """Check a fit's `slab`, and return it. None stands for the default."""
+    if prior_on == "z":
         slab = CAUCHY if slab is None else require_slab(slab)
         if not _is_open(slab):
             table(slab)
@@ -136,7 +135,7 @@ def estimate(
     data: Scan, se: np.ndarray | float, slab: Any, prior_on: str, w: float | None, w_min: Any
 ) -> Prior:
     """Fit what is open in a prior that `choose` has passed. x is z·se, and w is None or fixed."""
-    on_x = choice("prior_on", prior_on, ("z", "x")) == "x"
+    on_x = prior_on == "x"
     is_open = _is_open(slab)
     present = slice(None) if data.n == len(data.z) or not (is_open or on_x) else ~np.isnan(data.z)
     if is_open:

@@ -16,6 +16,7 @@ from ebmt.fitting.null import STANDARD, rescaled
 from ebmt.fitting.procedures import DEFAULT, procedure
 from ebmt.fitting.scan import scan
 from ebmt.fitting.summary import Summary
+from ebmt.slabs import CAUCHY
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,6 +46,7 @@ class Fit(Discoveries, Effects):
             n=self.n,
             left_out=len(self._data.z) - self.n,
             slab=self._slab,
+            prior_on=self._request.prior_on,
             w=self._w,
             w_min=self._w_min,
             level=level,
@@ -146,7 +148,8 @@ class Fit(Discoveries, Effects):
             chosen = procedure(name)
             level = chosen.level(level)
             cuts[f"{chosen.name} at {level:g}"] = self._outcome(chosen, level).threshold
-        folded, density = diagnostics.is_folded(self._data), partial(g, slab=self._slab)
+        folded, own = diagnostics.is_folded(self._data), self._own_slabs
+        density = own.mean_density if own else partial(g, slab=self._slab)
         picture = Picture(self._data.z, folded, self._axis_label(folded), self._w, density, cuts)
         return draw(picture, ax)
 
@@ -162,12 +165,18 @@ class _OneSided(Fit):
         self._both, self._side = both, side
         z = p_values.one_sided(both._data.z if side == "greater" else -both._data.z)
         scores = Scores(z, True, both._layout)
-        super().__init__(scan(z, own=True), scores, both._request, both._null, both._note)
+        request = both._request
+        if request.prior_on == "x":  # these scores have no units, so they get the default prior
+            request = request._replace(slab=CAUCHY, prior_on="z", w=None, w_min=None)
+        super().__init__(scan(z, own=True), scores, request, both._null, both._note)
 
     lfsr = _two_sided("lfsr")
     posterior_mean = _two_sided("posterior_mean")
+    posterior_sd = _two_sided("posterior_sd")
     posterior_median = _two_sided("posterior_median")
     posterior_quantile = _two_sided("posterior_quantile")
+    posterior_cdf = _two_sided("posterior_cdf")
+    log_likelihood = _two_sided("log_likelihood")
 
     def one_sided(self, alternative: str) -> Fit:
         return self._both.one_sided(alternative)

@@ -226,12 +226,3 @@ def t_values(z: np.ndarray, df: np.ndarray | float) -> np.ndarray:
     if (few := dfs < 1).any():
         out[few] = np.copysign(stdtrit(dfs[few], ndtr(-abs(z[few]))), z[few])
     return out
-
-
-def is_tabulated(df: np.ndarray) -> bool:
-    return df.strides == (0,)
-
-
-def stretch(t: np.ndarray, df: np.ndarray, tabulated: bool) -> np.ndarray:
-    size = np.maximum(abs(t), 1e-30)
-    return np.where(size == math.inf, 1.0, size / normal_scores(size, df[0] if tabulated else df))

@@ -31,6 +31,7 @@ class Summary:
     left_out : int
         How many were missing or masked.
     slab : QuasiCauchy or Laplace
+    prior_on : {"z", "x"}
     w : float
         The prior weight.
     w_min : float or None
@@ -54,6 +55,7 @@ class Summary:
     n: int
     left_out: int
     slab: Slab
+    prior_on: str
     w: float
     w_min: float | None
     level: float
@@ -68,9 +70,10 @@ class Summary:
     def _heading(self) -> list[str]:
         left_out = f" ({self.left_out:,} left out)" if self.left_out else ""
         side = "" if self.alternative == "two-sided" else f", one-sided ({self.alternative})"
+        on_x = " on x" if self.prior_on == "x" else ""
         return [
             f"Spike and slab fit to {self.n:,} value{'s' * (self.n > 1)}{left_out}{side}",
-            f"{self.slab} slab, prior weight {describe_weight(self.w, self.w_min)}",
+            f"{self.slab} slab{on_x}, prior weight {describe_weight(self.w, self.w_min)}",
             "Null: N(0, 1)" if self.null == STANDARD else f"Null: estimated, with {self.null}",
         ]
 

@@ -96,8 +96,8 @@ def evidence(x: np.ndarray, a: np.ndarray, ratio: np.ndarray, climb: np.ndarray)
     for i in range(len(x)):
         far, far_fall = mills_pair(a[i] + x[i])
         near, near_fall = mills_pair(abs(a[i] - x[i]))
-        small = 1.0
-        if (gap := x[i] - a[i]) > 0:
+        gap, small = x[i] - a[i], 1.0
+        if gap > 0:
             small = math.exp(-0.5 * gap * gap)
             near = SQRT_2PI - small * near
             near_fall = small + gap * near
@@ -132,12 +132,15 @@ def _log_beyond(y: float, u: float) -> float:
     """Return the log of the share beyond u, of N(−y, 1) on the positive axis."""
     if y < 0:
         return log_Phi_bar(y + u) - log_Phi_bar(y)
+    y = min(y, 1e300)  # an infinite x leaves no mass on this side
     return math.log(mills(y + u) / mills(y)) - u * (y + 0.5 * u)
 
 
 @kernel
 def cdf(x: float, a: float, w: float, c: float) -> float:
     """Return Π(θ ≤ c | x), for a finite c."""
+    if w == 0:
+        return 1.0 if c >= 0 else 0.0
     masses = _masses(x, a, w)
     if c < 0:
         return masses.negative * math.exp(_log_beyond(a + x, -c))
