@@ -5,6 +5,7 @@ that are halved until a polynomial fits. It need not be log-concave, and may hav
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.polynomial import legendre
@@ -25,6 +26,7 @@ _FIRST_STEP, _GROWTH = 3.5, 1.5  # two steps take φ down by more than _NEGLIGIB
 _NEGLIGIBLE = 37.0  # a fall in the log density that leaves less than a rounding error
 _DEPTH = 64  # of halving
 _ROOM = 1000 * _SIZE  # nodes of a rule; a smooth slab takes about 100
+_EMPTY: Any = np.int64(0)  # numba would compile the kernels again for a literal 0
 _FAR = 1e5  # from here on, the law of x − θ changes by less than the digits that x has left
 
 
@@ -100,7 +102,7 @@ def _cover(
 def mass(p: Table, x: float, low: float, high: float, u: float) -> float:
     """Return the density's integral from low ≥ 0 to high, divided by its value at u."""
     rule, at_u, total = np.empty((_ROOM, 2)), log_gamma(p, u) - 0.5 * (x - u) ** 2, 0.0
-    for k in range(_cover(p, 1.0, x, 0.0, low, high, rule, np.int64(0))):
+    for k in range(_cover(p, 1.0, x, 0.0, low, high, rule, _EMPTY)):
         total += math.exp(rule[k, 1] - at_u)
     return total
 
@@ -113,7 +115,7 @@ def noise_law(p: Table, scale: float, x: float, tilt: float) -> tuple[float, np.
     """
     x = math.copysign(min(abs(x), _FAR + (2 * p.a * scale if p.a < math.inf else 0.0)), x)
     rule = np.empty((_ROOM, 2))
-    first = _cover(p, scale, x, tilt, 0.0, math.inf, rule, np.int64(0))
+    first = _cover(p, scale, x, tilt, 0.0, math.inf, rule, _EMPTY)
     n = _cover(p, scale, -x, tilt, 0.0, math.inf, rule, first)
     top, total = -math.inf, 0.0
     for k in range(n):

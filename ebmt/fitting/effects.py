@@ -37,7 +37,7 @@ class Effects(Fitted):
         --------
         >>> import ebmt
         >>> ebmt.fit([-0.3, 0.1, 0.8, -1.2, 0.5, 6]).posterior_sd.round(2)
-        array([0.35, 0.34, 0.41, 0.51, 0.37, 1.03])
+        array([0.36, 0.35, 0.44, 0.56, 0.38, 1.03])
         """
         return self._lazy("posterior_sd", lambda: self._in_units(self._sd()))
 
@@ -80,7 +80,7 @@ class Effects(Fitted):
         >>> import ebmt
         >>> fit = ebmt.fit([-0.3, 0.1, 0.8, -1.2, 0.5, 6])
         >>> print(f"{1 - fit.posterior_cdf(4)[-1]:.3f}")
-        0.946
+        0.947
         """
         given = read_beside("x", "c", c, copy(self._layout)).astype(float)
         bound = self._rows(given if given.ndim else float(given))

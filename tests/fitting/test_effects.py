@@ -45,7 +45,7 @@ def exact(t, df, w, slab, c):
         knots = {-60, -15, -4, -2.5, -1.5, 0, 1.5, 2.5, 4, 15, 60, mp.asinh(t), mp.asinh(t - c)}
         knots = sorted(knot for knot in knots if knot >= start)
         return mp.quad(
-            lambda v: f(t - mp.sinh(v)) * density(v), knots, method="gauss-legendre", maxdegree=3
+            lambda v: f(t - mp.sinh(v)) * density(v), knots, method="gauss-legendre", maxdegree=4
         )
 
     null = (1 - w) * mp.npdf(z)

@@ -68,7 +68,7 @@ def test_mci_rejects_where_the_credible_interval_excludes_zero(slab):
     assert excludes.any()
     assert np.array_equal(fit.reject(0.1, "MCI"), excludes)
     for p in (0, 1, np.nan, [0.1, 0.9]):
-        with pytest.raises(ValueError, match=r"p must be one number in \(0, 1\)"):
+        with pytest.raises(ValueError, match=r"p must be a number in \(0, 1\)"):
             fit.posterior_quantile(p)
 
 

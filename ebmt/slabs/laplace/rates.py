@@ -184,7 +184,11 @@ def _loop(function: Kernel) -> Kernel:
 
 
 def each(
-    function: Kernel, x: np.ndarray, w: float, rates: np.ndarray, extra: np.ndarray | float = 0.0
+    function: Kernel,
+    x: np.ndarray | float,
+    w: float,
+    rates: np.ndarray,
+    extra: np.ndarray | float = 0.0,
 ) -> np.ndarray:
     """Return a kernel of this module at each of the flat x and rates."""
     loop, out = _loop(function), np.empty(len(rates))
