@@ -17,8 +17,9 @@ from ebmt.fast.table import Table
 from ebmt.fast.threads import by_block
 from ebmt.fast.values import log_q_value
 from ebmt.fitting.decisions import rule_for
+from ebmt.fitting.priors import OwnSlabs
 from ebmt.fitting.procedures import Procedure, StepUp, Test
-from ebmt.fitting.rules import p_value, rank_need
+from ebmt.fitting.rules import omega_given, omega_point, p_value, rank_need
 from ebmt.fitting.scan import Scan, z_of_p
 
 # A q-value below this may have lost digits to underflow, in itself or in its p-value.
@@ -136,15 +137,11 @@ def _strict(m_values: np.ndarray) -> np.ndarray:
     return np.nextafter(m_values, 1.0, out=m_values.copy(), where=m_values > 0)
 
 
-_FILLS = {
-    Test.L: shares.fill_l_values,
-    Test.MEAN_L: shares.fill_l_values,
-    Test.Q: shares.fill_q_values,
-    Test.M: shares.fill_m_values,
-}
+FILLS = {"l": shares.fill_l_values, "q": shares.fill_q_values, "m": shares.fill_m_values}
+_KINDS = {Test.L: "l", Test.MEAN_L: "l", Test.Q: "q", Test.M: "m"}
 
 
-def without_prior(data: Scan, test: Test) -> np.ndarray:
+def _without_prior(data: Scan, test: Test) -> np.ndarray:
     """Return the adjusted values of Bonferroni's rule, or of the rule that rejects nothing."""
     if test == Test.NEVER:
         return _constant(data, 1.0)
@@ -156,21 +153,35 @@ def adjust(p: Table, data: Scan, w: float, procedure: Procedure) -> np.ndarray:
     rule = rule_for(p, data, w, procedure, 0.5)  # only the guard's depends on the level
     test = Test(rule.test)
     if test in (Test.NEVER, Test.BONFERRONI):
-        return without_prior(data, test)
+        return _without_prior(data, test)
     if procedure.is_thresholding:
-        values = shares.at_one_weight(_FILLS[test], p, data.z, w)
+        values = shares.at_one_weight(FILLS[_KINDS[test]], p, data.z, w)
         return _strict(values) if test == Test.M else values
     places, sizes = ranking(data.z, z_of_p(procedure.largest_p(0.5)))
     if test == Test.ALWAYS:
         needs = np.zeros(len(sizes))
     else:
-        needs = shares.at_one_weight(_FILLS[test], p, sizes, w)
+        needs = shares.at_one_weight(FILLS[_KINDS[test]], p, sizes, w)
     if test == Test.MEAN_L:
         _running_mean(sizes, needs)
     elif procedure.step_up == StepUp.GUARD:
         _step_up_guard(data.n, _p_values(sizes), needs)
     else:
         _step_up(rule.step_up, rule.nulls, _p_values(sizes), needs)
+    return _scattered(data, places, needs)
+
+
+def adjust_own(slabs: OwnSlabs, data: Scan, procedure: Procedure) -> np.ndarray:
+    """The same for a procedure of the paper, where each value has a slab of its own."""
+    n, fallback = float(data.n), procedure.fallback
+    if fallback is not None and slabs.w <= omega_given(n, slabs.mean_G_bar(omega_point(n))):
+        return _without_prior(data, fallback)
+    values = slabs.values(_KINDS[procedure.test])
+    if procedure.is_thresholding:
+        return _strict(values) if procedure.test == Test.M else values
+    places = np.argsort(values)[: data.n]  # NaN comes last
+    needs = values[places]
+    _running_mean(needs.copy(), needs)
     return _scattered(data, places, needs)
 
 

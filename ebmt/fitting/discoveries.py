@@ -1,24 +1,34 @@
 """The half of a fit that tests: values, rejections and thresholds."""
 
+import math
 import warnings
-from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ebmt.fast import shares
 from ebmt.fast.functions import log_l_value
+from ebmt.fast.table import Table, table
 from ebmt.fitting import adjusted, decisions, diagnostics
 from ebmt.fitting.fitted import Fitted
 from ebmt.fitting.procedures import DEFAULT, PROCEDURES, Procedure, procedure
-from ebmt.fitting.scan import reaching
+from ebmt.fitting.scan import estimate_weight, reaching
+from ebmt.slabs import CAUCHY
 
 
 class Outcome(NamedTuple):
     """How many values a procedure rejects, and its cut-off on |z|."""
 
     k: int
-    threshold: float
+    threshold: float  # NaN if there is no common one
+
+
+class _Basis(NamedTuple):
+    """One prior for all the z-scores."""
+
+    table: Table
+    w: float
 
 
 class Discoveries(Fitted):
@@ -44,26 +54,29 @@ class Discoveries(Fitted):
     @property
     def m_values(self) -> Any:
         """The m-values, the smaller of the posterior probabilities of θ ≥ 0 and of θ ≤ 0."""
-        return self._lazy("m_values", lambda: self._share(shares.fill_m_values))
+        return self._lazy("m_values", lambda: self._values("m"))
 
     @property
     def lfsr(self) -> Any:
         """The local false sign rates, the chances that θ lacks the sign of x. As `m_values`."""
-        return self._lazy("m_values", lambda: self._share(shares.fill_m_values), "lfsr")
+        return self._lazy("m_values", lambda: self._values("m"), "lfsr")
 
     @property
     def log_l_values(self) -> Any:
         """The logarithms of the ℓ-values. They still rank the hits whose ℓ-value is 0."""
         self._warn_if_dense("l-values")
-        return self._lazy("log_l_values", lambda: self._each(log_l_value))
+        own = self._own_slabs
+        return self._lazy(
+            "log_l_values", lambda: own.log_values("l") if own else self._each(log_l_value)
+        )
 
     @property
     def log_q_values(self) -> Any:
         """The logarithms of `q_values`. They still rank the hits whose q-value is 0."""
 
         def compute() -> np.ndarray:
-            q_values = np.asarray(self.q_values).reshape(-1)
-            return adjusted.log_guarded(self._table, self._data, self._w, q_values)
+            p, w = self._fixed_basis
+            return adjusted.log_guarded(p, self._data, w, self._flat(DEFAULT))
 
         return self._lazy("log_q_values", compute)
 
@@ -102,7 +115,8 @@ class Discoveries(Fitted):
 
             ``"guarded"``
                 EBayesq, cut back to what an adaptive BH rule supports. Under independent noise
-                its FDR is at most the level, however many signals there are.
+                its FDR is at most the level, however many signals there are. If the slab is
+                estimated or put on x, it uses the default prior instead, which its proof needs.
             ``"EBayesL"``, ``"EBayesq"``
                 An ℓ-value, or a q-value, of at most the level.
             ``"EBayesq.0"``, ``"EBayesq.hybrid"``
@@ -139,8 +153,10 @@ class Discoveries(Fitted):
         level = chosen.level(level)
         if chosen.needs_sparsity:
             self._warn_if_dense(chosen.name)
-        rule = decisions.rule_for(self._table, self._data, self._w, chosen, level)
-        made = decisions.decide(self._table, self._data, rule)
+        if (basis := self._basis(chosen)) is None:
+            return self._layout.wrap(self._flat(chosen) <= level, "reject")
+        rule = decisions.rule_for(basis.table, self._data, basis.w, chosen, level)
+        made = decisions.decide(basis.table, self._data, rule)
         return self._layout.wrap(reaching(self._data.z, made.rejected), "reject")
 
     def threshold(self, level: float, method: str = "guarded") -> float:
@@ -149,6 +165,11 @@ class Discoveries(Fitted):
         It is the procedure's own boundary, which need not be an observed value. For SC it is the
         smallest rejected ``|z|``. It is inf if the procedure can reject nothing, or NaN if some
         ``|z|`` is then infinite too.
+
+        Raises
+        ------
+        ValueError
+            For a procedure of the paper under ``prior_on="x"``, where each ``se`` has its own.
 
         Examples
         --------
@@ -159,6 +180,11 @@ class Discoveries(Fitted):
         """
         chosen = procedure(method)
         level = chosen.level(level)
+        if self._basis(chosen) is None:
+            raise ValueError(
+                f'under prior_on="x", {chosen.name} has no common threshold: it depends on each '
+                "value's se. Use reject or adjusted"
+            )
         if chosen.needs_sparsity:
             self._warn_if_dense(chosen.name)
         return self._outcome(chosen, level).threshold
@@ -169,23 +195,48 @@ class Discoveries(Fitted):
             message = diagnostics.too_dense(subject, self._w)
             warnings.warn(message, diagnostics.DenseWarning, stacklevel=3)
 
+    @cached_property
+    def _fixed_basis(self) -> _Basis:
+        """A prior whose slab was chosen before the data were seen, as the default's proof needs."""
+        if self._slab_is_fixed:
+            return _Basis(self._table, self._w)
+        p = table(CAUCHY)
+        return _Basis(p, estimate_weight(p, self._data, 1 / self.n))
+
+    def _basis(self, chosen: Procedure) -> _Basis | None:
+        """Return the prior that a procedure uses, or None if each value has a slab of its own."""
+        if not chosen.needs_sparsity:
+            return self._fixed_basis
+        return None if self._own_slabs else _Basis(self._table, self._w)
+
     def _adjusted(self, chosen: Procedure) -> Any:
         def compute() -> np.ndarray:
-            return adjusted.adjust(self._table, self._data, self._w, chosen)
+            if basis := self._basis(chosen):
+                return adjusted.adjust(basis.table, self._data, basis.w, chosen)
+            assert self._own_slabs
+            return adjusted.adjust_own(self._own_slabs, self._data, chosen)
 
         return self._lazy(f"adjusted {chosen.name}", compute, "q_value")
 
+    def _flat(self, chosen: Procedure) -> np.ndarray:
+        return np.asarray(self._adjusted(chosen)).reshape(-1)
+
     def _outcome(self, chosen: Procedure, level: float) -> Outcome:
-        rule = decisions.rule_for(self._table, self._data, self._w, chosen, level)
-        made = decisions.decide(self._table, self._data, rule)
-        return Outcome(made.k, decisions.threshold(self._table, rule, made))
+        if (basis := self._basis(chosen)) is None:
+            return Outcome(int(np.count_nonzero(self._flat(chosen) <= level)), math.nan)
+        rule = decisions.rule_for(basis.table, self._data, basis.w, chosen, level)
+        made = decisions.decide(basis.table, self._data, rule)
+        return Outcome(made.k, decisions.threshold(basis.table, rule, made))
 
     def _decisions(self, level: float) -> dict[str, Outcome]:
         """Return the outcome of every procedure that takes this level."""
         return {row.name: self._outcome(row, level) for row in PROCEDURES if level < row.max_level}
 
     def _l_values(self) -> Any:
-        return self._lazy("l_values", lambda: self._share(shares.fill_l_values))
+        return self._lazy("l_values", lambda: self._values("l"))
 
-    def _share(self, fill: Callable[..., None]) -> np.ndarray:
-        return shares.at_one_weight(fill, self._table, self._data.z, self._w)
+    def _values(self, kind: str) -> np.ndarray:
+        """Return the "l" or "m" values, flat."""
+        if self._own_slabs:
+            return self._own_slabs.values(kind)
+        return shares.at_one_weight(adjusted.FILLS[kind], self._table, self._data.z, self._w)

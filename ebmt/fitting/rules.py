@@ -39,12 +39,22 @@ class Rule(NamedTuple):
     nulls: float  # as in StepUp; for the guard, without the factor 1/(1 − λ)
 
 
+@inlined
+def omega_point(n: float) -> float:
+    """Return the x at which ω_n takes Ḡ."""
+    return math.sqrt(2.1 * math.log(n))
+
+
+@inlined
+def omega_given(n: float, G_bar: float) -> float:
+    """Return ω_n from that value of Ḡ; 0 where log log n ≤ 0."""
+    return math.log(math.log(n)) / (n * G_bar) if n > math.e else 0.0
+
+
 @kernel
 def omega(p: Table, n: float) -> float:
-    """Return ω_n, the ŵ up to which EBayesq.0 rejects nothing; 0 where log log n ≤ 0."""
-    if n <= math.e:
-        return 0.0
-    return math.log(math.log(n)) / (n * math.exp(log_G_bar(p, math.sqrt(2.1 * math.log(n)))))
+    """Return ω_n, the ŵ up to which EBayesq.0 rejects nothing."""
+    return omega_given(n, math.exp(log_G_bar(p, omega_point(n))))
 
 
 @kernel

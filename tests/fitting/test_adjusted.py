@@ -100,3 +100,52 @@ def test_logarithms_follow_the_definition_past_underflow(w, nulls):
     for z, log_t in zip(hits, fit.log_q_values, strict=False):
         assert rejected(log_t * (1 - 1e-11)) <= z < rejected(log_t * (1 + 1e-11))
     np.testing.assert_allclose(np.exp(fit.log_q_values), fit.q_values, rtol=1e-11, atol=1e-300)
+
+
+def estimates(n=1500, share=0.03):
+    """Effects on one scale, with errors that vary tenfold, and a missing value."""
+    rng = np.random.default_rng(0)
+    se = 10 ** rng.uniform(-1, 0, n)
+    x = rng.laplace(0, 2, n) * (rng.random(n) < share) + se * rng.standard_normal(n)
+    return np.r_[x, np.nan], np.r_[se, 1]
+
+
+FITTED_PRIORS = [
+    {"slab": ebmt.Laplace("estimate")},
+    {"slab": ebmt.Laplace("estimate"), "w": 0.5},
+    {"prior_on": "x"},
+    {"prior_on": "x", "slab": ebmt.Laplace(3)},
+]
+
+
+@pytest.mark.parametrize("prior", FITTED_PRIORS, ids=range(4))
+def test_a_fitted_slab_changes_no_guaranteed_discovery(prior):
+    plain, fit = (quiet_fit(*estimates(), nan_policy="omit", **each) for each in ({}, prior))
+    np.testing.assert_array_equal(fit.log_q_values, plain.log_q_values)
+    for row in PROCEDURES:
+        rejected = fit.reject(0.1, row.name)
+        assert np.array_equal(rejected, fit.adjusted(row.name) <= 0.1)
+        assert rejected.sum() == fit.summary(0.1).discoveries[row.name]
+        if not row.needs_sparsity:
+            assert np.array_equal(rejected, plain.reject(0.1, row.name))
+            assert fit.threshold(0.1, row.name) == plain.threshold(0.1, row.name)
+
+
+@pytest.mark.parametrize("share", [0, 0.05])
+@pytest.mark.parametrize("method", METHODS)
+def test_equal_slabs_of_their_own_act_as_one_slab(method, share):
+    z = sample(1000, share)
+    own = quiet_fit(3 * z, np.full(1000, 3.0), slab=ebmt.Laplace(0.2), prior_on="x")
+    one = quiet_fit(z) if method == "guarded" else quiet_fit(z, slab=ebmt.Laplace(0.6))
+    np.testing.assert_allclose(own.adjusted(method), one.adjusted(method), rtol=1e-7)
+
+
+def test_each_value_is_judged_under_its_own_slab():
+    x, se = (column[:-1] for column in estimates(40, 0.2))
+    fit = quiet_fit(x, se, slab=ebmt.Laplace(0.5), prior_on="x", w=0.2)
+    ell = [ebmt.l_value(a / b, 0.2, ebmt.Laplace(0.5 * b)) for a, b in zip(x, se, strict=True)]
+    np.testing.assert_allclose(fit.l_values, ell, rtol=1e-9)
+    means = np.cumsum(np.sort(ell)) / np.arange(1, 41)
+    np.testing.assert_allclose(fit.adjusted("SC")[np.argsort(ell)], means, rtol=1e-9)
+    with pytest.raises(ValueError, match="no common threshold"):
+        fit.threshold(0.05, "EBayesq")
