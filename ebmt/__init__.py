@@ -45,9 +45,10 @@ from ebmt.fitting.result import Fit
 from ebmt.fitting.summary import Summary
 from ebmt.rates import error_rates
 from ebmt.simulation import simulate
-from ebmt.slabs import Laplace, QuasiCauchy
+from ebmt.slabs import CustomSlab, Laplace, QuasiCauchy
 
 __all__ = [
+    "CustomSlab",
     "DataWarning",
     "DenseWarning",
     "EbmtWarning",

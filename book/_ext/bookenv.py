@@ -19,6 +19,7 @@ def configure(app: Any, config: Any) -> None:
     (cache / "verdicts").mkdir(parents=True, exist_ok=True)
     config.nb_execution_cache_path = str(cache / "pages")
     os.environ["EBMT_BUILD_CACHE"] = str(cache / "verdicts")
+    os.environ["TQDM_DISABLE"] = "1"
     if wanted := os.environ.get("PAGES"):
         chosen = {page for pattern in wanted.split() for page in root.glob(pattern)}
         others = set(root.glob("book/**/*.md")) - chosen

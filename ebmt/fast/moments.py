@@ -99,6 +99,8 @@ def _integrate(
     while x < end:
         step = min(_step(x, start, _sharp(start)), _step(x, zeta, _sharp(zeta)))
         step = min(step, _step(x, mu, _SMOOTH), _step(x, p.bend, _SMOOTH))
+        if x < p.uneven:
+            step = min(step, _SMOOTH)
         if x < p.root[0] and null < 0.99:
             # For w near 1 the poles move from ζ to where g/φ is 1 − w.
             step = min(step, 0.8 * _sharp(x + 1))
@@ -125,7 +127,7 @@ def m_tilde(p: Table, log_w: float) -> Scaled:
 @kernel
 def _moment(p: Table, which: int, mu: float, log_w: float) -> Scaled:
     zeta = zeta_from_log(p, log_w)
-    if mu > max(zeta, p.bend) + 20:
+    if mu > zeta + 20 and log_ratio(p, mu - 10) + log_w > 40:  # wβ(X) is huge, all but surely
         return 1.0, -log_w * (2 if which == _SECOND else 1)
     end = mu + math.sqrt(max(zeta - mu, 0.0) ** 2 + _DEPTH)
     return _integrate(p, which, mu, log_w, zeta, 0.0, end if mu == mu else mu)

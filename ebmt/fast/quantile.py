@@ -12,10 +12,11 @@ from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import Phi_bar, Phi_bar_inv, log_phi
 from ebmt.fast.switch import formula
 from ebmt.fast.table import BULK, TERMS, Table
+from ebmt.slabs.custom import posterior as custom
 from ebmt.slabs.laplace import posterior as laplace
 from ebmt.slabs.quasi_cauchy import posterior as quasi_cauchy
 
-_MODULES = (quasi_cauchy, laplace)
+_MODULES = (quasi_cauchy, laplace, custom)
 _above, _below = formula(_MODULES, "above"), formula(_MODULES, "below")
 
 _NORMAL = 1e7  # with a mean beyond this, f is normal to rounding error

@@ -9,23 +9,24 @@ from typing import Any
 
 from ebmt.fast.jit import Kernel, inlined, specialised
 from ebmt.fast.table import KINDS, Table
+from ebmt.slabs.custom import fast as custom_fast
 from ebmt.slabs.laplace import fast as laplace_fast
-from ebmt.slabs.laplace import posterior as laplace_posterior
 from ebmt.slabs.quasi_cauchy import fast as quasi_cauchy_fast
-from ebmt.slabs.quasi_cauchy import posterior as quasi_cauchy_posterior
 
-FAST = (quasi_cauchy_fast, laplace_fast)
-POSTERIOR = (quasi_cauchy_posterior, laplace_posterior)
+FAST = (quasi_cauchy_fast, laplace_fast, custom_fast)
 
 quasi_cauchy: Kernel  # bound in each copy of the switch
 laplace: Kernel
+custom: Kernel
 
 
 def _switch(p: Table, *arguments: Any) -> Any:
     # `table` makes no other kind.
     if p.kind == 0:
         return quasi_cauchy(p, *arguments)  # noqa: F821
-    return laplace(p, *arguments)  # noqa: F821
+    if p.kind == 1:
+        return laplace(p, *arguments)  # noqa: F821
+    return custom(p, *arguments)  # noqa: F821
 
 
 def formula(modules: tuple[ModuleType, ...], name: str) -> Kernel:

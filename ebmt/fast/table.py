@@ -17,17 +17,19 @@ from ebmt.slabs import Slab, require_slab
 # One record of type LAYOUT. numba passes it by pointer, without reference counting.
 Table = Any
 
-KINDS = ("quasi_cauchy", "laplace")  # the slabs' folders, in the order of `switch`
+KINDS = ("quasi_cauchy", "laplace", "custom")  # the slabs' folders, in the order of `switch`
 BULK = 3.0  # the series serve for |x| ≤ BULK
 TERMS = 32  # which needs this many terms in x²
 ROOT_WINDOW = 1 / 32  # β is expanded about its zero this far from it
 ROOT_TERMS = 20
+MOST_PANELS, CURVE_TERMS = 1024, 16  # of a slab with no closed forms; a corner takes 40 panels
 
 LAYOUT = np.dtype(
     [
         ("kind", np.int64),  # the slab's place in KINDS
         ("a", np.float64),  # the tail falls like exp(−a|x|); 0 if more slowly than any such
         ("bend", np.float64),  # beyond here log g is nearly straight
+        ("uneven", np.float64),  # up to here it may bend anywhere
         ("ratio_0", np.float64),  # (g/φ)(0)
         ("beta_0", np.float64),
         ("log_ratio_0", np.float64),
@@ -38,6 +40,9 @@ LAYOUT = np.dtype(
         ("odd", np.float64, TERMS),  # (g₊ − g₋)/φ = x Σ odd[k] x^2k
         ("excess", np.float64, TERMS),  # (Ḡ − Φ̄)/φ = x Σ excess[k] x^2k
         ("near_root", np.float64, ROOT_TERMS),  # β(root + d) = d Σ near_root[k] d^k
+        ("first_panel", np.int64, 5),  # these three are the curves of `slabs.custom`
+        ("spans", np.float64, (MOST_PANELS, 2)),
+        ("powers", np.float64, (MOST_PANELS, CURVE_TERMS)),
     ]
 )
 
@@ -90,8 +95,8 @@ def _two_floats(value: Decimal) -> tuple[float, float]:
 
 def _build(slab: Slab) -> Table:
     p = np.zeros(1, np.dtype((np.record, LAYOUT)))[0]  # np.record has attributes without numba too
-    p["kind"] = KINDS.index(slab.folder)
     twice_b, excess, beta_0, guess, fields = slab.formulas("series").series(slab)
+    p["kind"] = KINDS.index(slab.folder)
     for name, value in fields.items():
         p[name] = value
     beta = [beta_0, *(b * (1 - k % 2) for k, b in enumerate(twice_b) if k > 0)]

@@ -17,6 +17,7 @@ import numba
 T = TypeVar("T")
 
 BLOCK = 1 << 16  # floats that fit in a core's own cache
+_LONGEST = 64  # grains in a part: Ctrl-C is heard only between parts
 
 
 def thread_count() -> int:
@@ -70,11 +71,11 @@ def _take(waiting: deque[int]) -> int | None:
 
 
 def spread(task: Callable[[int, int], T], count: int, grain: int) -> list[T]:
-    """Run `task(start, stop)` over range(count), in a part per thread of at least `grain` items.
+    """Run `task(start, stop)` over range(count), in parts of at least `grain` items.
 
     The parts depend on the thread count, so a sum must go by fixed blocks: make those the items.
     """
-    parts = max(1, min(thread_count(), count // grain))
+    parts = max(1, min(thread_count(), count // grain), count // (_LONGEST * grain))
     return each(lambda i: task(count * i // parts, count * (i + 1) // parts), parts)
 
 

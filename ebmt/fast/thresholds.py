@@ -8,6 +8,8 @@ from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import SQRT_2PI, mills, softplus
 from ebmt.fast.table import BULK, Table
 
+_FAR = 1e4  # from here on the two slopes differ by a share of at most 1/x
+
 
 @inlined
 def _settled(x: float, step: float) -> bool:
@@ -30,6 +32,8 @@ def _ratio_root(p: Table, rise: float) -> float:
         else:
             risen = log_ratio(p, x) - p.log_ratio_0
         step = (risen - rise) / slope(p, x)
+        if math.isinf(step):  # x²/2 overflows, and the guess is then exact
+            break
         x -= step
         if _settled(x, step):
             break
@@ -67,8 +71,11 @@ def chi_from_log(p: Table, log_u: float) -> float:
         x = min(x, max(1.0, switch.guess_tail_root(p, value)))
     for _ in range(200):
         reached = log_tail_ratio(p, x)
-        # The derivative is φ/Φ̄ − g/Ḡ.
-        step = (value - reached) * mills(x) / math.expm1(log_ratio(p, x) - reached)
+        # The derivative is φ/Φ̄ − g/Ḡ. Far out that cancels, and is the slope of log(g/φ).
+        rise = -math.expm1(log_ratio(p, x) - reached) / mills(x) if x < _FAR else slope(p, x)
+        step = (reached - value) / rise
+        if math.isinf(step):  # x²/2 overflows, and the guess is then exact
+            break
         x -= step
         if _settled(x, step):
             break

@@ -13,15 +13,21 @@ from ebmt.slabs import Slab, require_slab
 
 def bare_phi(x: Real) -> Real:
     """φ, with no check of x. The square is exact, so no digit is lost however large x is."""
-    return 1 / (mp.exp(mp.ldexp(mp.fmul(x, x, exact=True), -1)) * mp.sqrt(2 * mp.pi))
+    half_square, scale = mp.ldexp(mp.fmul(x, x, exact=True), -1), mp.sqrt(2 * mp.pi)
+    if half_square > 1e9:  # mpmath would take a whole number as a power of e, which is very slow
+        half_square, scale = mp.fadd(half_square, 0.25, exact=True), scale * mp.exp(-0.25)
+    return 1 / (mp.exp(half_square) * scale)
 
 
 def bare_Phi_bar(x: Real) -> Real:
     """Φ̄, with no check of x and no guard digits."""
-    if abs(x) < 1e100:
+    if abs(x) < mp.prec:
         return mp.erfc(x / mp.sqrt(2)) / 2
-    # erfc overflows internally out here, where the asymptotic series needs only a few terms.
-    return mp.one if x < 0 else bare_phi(x) / x * mp.hyp2f0(0.5, 1, -2 / x**2)
+    # Out here erfc is slow or overflows, and the asymptotic series needs only a few terms.
+    terms, step = [mp.one], -1 / x**2
+    while abs(terms[-1]) > mp.eps:
+        terms.append(terms[-1] * (2 * len(terms) - 1) * step)
+    return mp.one if x < 0 else bare_phi(x) / x * mp.fsum(terms)
 
 
 class Formulas(ABC):
@@ -33,6 +39,10 @@ class Formulas(ABC):
     def guard(self, x: Real) -> AbstractContextManager[Any]:
         """Add the bits that the formulas lose at x."""
         return guard(x, self.slab.Lambda)
+
+    def bend(self) -> Real:
+        """Return roughly the x beyond which log g is straight."""
+        return self.Lambda()
 
     def mode(self, x: Real) -> Real:
         """Return roughly where φ(x − u)γ(u) peaks, for x ≥ 0."""

@@ -7,19 +7,18 @@ from itertools import pairwise
 from mpmath import mp
 
 from ebmt.reference import densities, moments, thresholds, weights
+from ebmt.reference.elementary import Elementary
 from ebmt.reference.formulas import formulas
-from ebmt.reference.numerics import Real, integrate, ladder, within
+from ebmt.reference.numerics import Real, integrate, ladder
 from ebmt.slabs import Slab
 
 
-class ReferenceModel:
+class ReferenceModel(Elementary):
     """See `ebmt.model.Model`."""
 
     def __init__(self, slab: Slab) -> None:
+        super().__init__()
         self.slab = slab
-        self.num, self.exp, self.expm1 = mp.mpf, mp.exp, mp.expm1
-        self.minimum, self.maximum = min, max
-        self.phi, self.Phi_bar = densities.phi, densities.Phi_bar
         self.Phi_bar_inv, self.r = thresholds.Phi_bar_inv, thresholds.r
         self.gamma = partial(densities.gamma, slab=slab)
         self.g = partial(densities.g, slab=slab)
@@ -41,22 +40,8 @@ class ReferenceModel:
         self.u_star = partial(weights.u_star, slab=slab)
 
     @property
-    def pi(self) -> Real:
-        return +mp.pi
-
-    @property
     def Lambda(self) -> Real:
         return formulas(self.slab).Lambda()
-
-    # mpmath would go on into the complex plane.
-    def log(self, x: Real) -> Real:
-        return mp.log(within("x", x, "[0, inf]"))
-
-    def log1p(self, x: Real) -> Real:
-        return mp.log1p(within("x", x, "[-1, inf]"))
-
-    def sqrt(self, x: Real) -> Real:
-        return mp.sqrt(within("x", x, "[0, inf]"))
 
     def integral(self, f: Callable[[Real], Real], *knots: Real) -> Real:
         total = mp.zero

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mpmath import mp
 
-from ebmt.reference.densities import G_bar, Phi_bar
+from ebmt.reference.densities import G_bar, Phi_bar, beta
 from ebmt.reference.formulas import bare_phi, formulas
 from ebmt.reference.numerics import Real, exclusive, guard, integrate, ladder, within
 from ebmt.reference.thresholds import chi, r, zeta
@@ -33,7 +33,7 @@ def _expect(
 
     centre = _rough_zeta(w, slab)
     knots = ladder(centre, 4 / centre, start, end)
-    for other, width in [(start, 4 / max(start, 1)), (mu, 4), (slab.Lambda, 4)]:
+    for other, width in [(start, 4 / max(start, 1)), (mu, 4), (formulas(slab).bend(), 4)]:
         near = [x for x in ladder(other, width, start, end) if abs(x - other) < abs(x - centre)]
         knots += [
             x for x in near if min(abs(x - k) for k in knots) > max(width, abs(x - other)) / 2
@@ -59,13 +59,15 @@ def m_tilde(w: Real, slab: Slab = CAUCHY) -> Real:
 def _moment(order: int, mu: Real, w: Real, slab: Slab, less_null: bool = False) -> Real:
     """Return E_μ β(X, w)^order, less the same under the null if asked."""
 
-    def f(x: Real, beta: Real, denominator: Real) -> Real:
+    def f(x: Real, b: Real, denominator: Real) -> Real:
         with guard(mu if less_null else 0):
             density = bare_phi(x - mu) + bare_phi(x + mu) - (2 * bare_phi(x) if less_null else 0)
-        return (beta / denominator) ** order * density
+        return (b / denominator) ** order * density
 
-    centre = max(_rough_zeta(w, slab), slab.Lambda)
-    if mu > centre + 3 * _reach(0):
+    centre = max(_rough_zeta(w, slab), formulas(slab).bend())
+    if mu > centre + 3 * _reach(0) and (
+        mp.isinf(mu) or w * beta(mu - _reach(0), slab) > 1 / mp.eps
+    ):
         return w**-order  # wβ(X) is beyond the precision for all but a smaller share of X
     return _expect(f, w, slab, mp.zero, mu + _reach(centre - mu), mu)
 

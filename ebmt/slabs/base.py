@@ -32,13 +32,19 @@ class Slab(ABC):
     def gamma_0(self) -> float:
         """The height γ(0) of the slab."""
 
+    @property
+    def broken_assumptions(self) -> dict[str, str]:
+        """Which of the paper's assumptions it is known to break, by ID, and how."""
+        return {}
+
     @abstractmethod
     def draw(self, random: np.random.Generator, size: int) -> np.ndarray:
         """Return independent draws from the slab."""
 
     def has_formulas(self, backend: str) -> bool:
         """Whether this slab's folder has a module for a back end, such as "certified"."""
-        return find_spec(f"ebmt.slabs.{self.folder}.{backend}") is not None
+        folder = f"ebmt.slabs.{self.folder}"
+        return bool(find_spec(folder) and find_spec(f"{folder}.{backend}"))
 
     def formulas(self, backend: str) -> ModuleType:
         """Return this slab's module for a back end, which is loaded on first use."""

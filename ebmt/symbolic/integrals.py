@@ -63,7 +63,9 @@ def _plain(power: int, slope: Expr, curvature: Expr, u: sp.Symbol) -> Expr:
             raise NoFormula
         if power == -1:
             return sp.Ei(slope * u)
-        return (u ** (power + 1) * bell - slope * _plain(power + 1, slope, curvature, u)) / (power + 1)
+        return (u ** (power + 1) * bell - slope * _plain(power + 1, slope, curvature, u)) / (
+            power + 1
+        )
     if curvature.is_positive and power:
         return (slope * lower(1) + (power - 1) * lower(2) - u ** (power - 1) * bell) / curvature
     if curvature.is_positive:

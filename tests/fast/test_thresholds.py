@@ -37,7 +37,7 @@ def test_random_thresholds(name, log_depth, slab):
 
 @pytest.mark.parametrize("slab", [CAUCHY, LAPLACE], ids=str)
 @pytest.mark.parametrize("name", ["xi", "zeta", "chi"])
-@pytest.mark.parametrize("log_u", [-1, -800, -230258.5, -1e12])
+@pytest.mark.parametrize("log_u", [-1, -800, -230258.5, -1e12, -1e18])
 def test_thresholds_from_logarithms(name, log_u, slab):
     with mp.workdps(20):
         want = getattr(reference, name)(mp.exp(log_u), slab)
@@ -57,8 +57,25 @@ def test_a_long_array_gets_the_thresholds_of_short_ones(name, slab):
     np.testing.assert_allclose(getattr(ebmt, name)(u, slab), np.concatenate(short), 2e-13)
 
 
+@pytest.mark.parametrize("slab", [*SLABS, ebmt.Laplace(1e-300)], ids=str)
+@pytest.mark.parametrize("name", ["xi", "zeta", "chi"])
+def test_thresholds_up_to_the_largest_logarithm(name, slab):
+    depth = np.r_[np.geomspace(1e40, 1e308, 300), np.finfo(float).max]
+    got = getattr(ebmt, f"{name}_from_log")(-depth, slab)
+    np.testing.assert_allclose(got, np.sqrt(2) * np.sqrt(depth), 1e-13)
+
+
 @pytest.mark.parametrize("a", [1e-300, 1e5])
 def test_the_ends_of_the_range_of_rates(a):
     for name in ("xi", "zeta", "chi"):
         compare(name, ebmt.Laplace(a), [1e-9, 0.5])
     compare("beta", ebmt.Laplace(a), [0, 1, 4, 37])
+
+
+def test_the_integrals_at_the_steepest_rate():
+    a = 1e5
+    compare("f_n", ebmt.Laplace(a), [0.01, 0.9], [1e-10], tolerance=1e-10)
+    compare("m_tilde", ebmt.Laplace(a), [1e-10], tolerance=1e-10)
+    compare("m1", ebmt.Laplace(a), [3], [1e-10], tolerance=1e-10)
+    u = ebmt.u_star(1e-4, 1e-10, ebmt.Laplace(a))
+    assert_close(1e-4, u * reference.f_n(u, 1e-10, ebmt.Laplace(a)), 1e-9)

@@ -94,7 +94,7 @@ def _guess_root(a: float, value: float, log_factor: float) -> float:
         below = a * math.sqrt(-math.expm1(-value))
         if a - below > 1:
             return below
-    return a + math.sqrt(2 * max(value - log_factor, 0.0))
+    return a + 2 * math.sqrt(0.5 * max(value - log_factor, 0.0))
 
 
 @kernel
@@ -106,7 +106,7 @@ def guess_ratio_root(p: Table, log_ratio: float) -> float:
 @kernel
 def guess_tail_root(p: Table, log_tail_ratio: float) -> float:
     """Return roughly the x where log(Ḡ/Φ̄) has this value."""
-    x = p.a + math.sqrt(2 * log_tail_ratio)
+    x = p.a + 2 * math.sqrt(0.5 * log_tail_ratio)
     return _guess_root(p.a, log_tail_ratio, math.log(0.5 * SQRT_2PI * x))
 
 

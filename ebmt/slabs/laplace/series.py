@@ -7,8 +7,7 @@ from ebmt.fast.half_moments import half_moments
 from ebmt.fast.table import Series, terms_needed
 from ebmt.slabs.laplace import Laplace
 
-# The tests hold every function to mpmath at both ends. A steeper slab has its thresholds near a,
-# where neighbouring floats are too far apart to integrate a Gaussian tail.
+# A steeper slab has its thresholds near a, where floats are too far apart to integrate a Gaussian.
 LEAST_RATE, GREATEST_RATE = 1e-300, 1e5
 
 

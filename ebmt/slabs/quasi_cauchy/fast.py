@@ -6,6 +6,8 @@ from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import LOG_PHI_0, PHI_0, SQRT_2PI, mills, mills_pair
 from ebmt.fast.table import Table
 
+_LOG_2, _SQRT_2 = math.log(2), math.sqrt(2)  # taken out, since twice a logarithm may overflow
+
 
 @kernel
 def log_gamma(p: Table, x: float) -> float:
@@ -63,14 +65,14 @@ def minus_ratio(p: Table, x: float) -> float:
 @kernel
 def guess_ratio_root(p: Table, log_ratio: float) -> float:
     """Return roughly the x > 1 where log(g/φ) has this value, from h = value + log 2h."""
-    h = log_ratio + math.log(2 * log_ratio + 4)
-    return math.sqrt(2 * (log_ratio + math.log(2 * h)))
+    h = log_ratio + _LOG_2 + math.log(log_ratio + 2)
+    return _SQRT_2 * math.sqrt(log_ratio + _LOG_2 + math.log(h))
 
 
 @kernel
 def guess_tail_root(p: Table, log_tail_ratio: float) -> float:
     """Return roughly the x > 1 where log(Ḡ/Φ̄) has this value; it is about x²/2 + 1/(x² + 2)."""
-    return math.sqrt(2 * log_tail_ratio - 2 / (2 * log_tail_ratio + 2.5))
+    return _SQRT_2 * math.sqrt(log_tail_ratio - 0.5 / (log_tail_ratio + 1.25))
 
 
 @kernel
