@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 from flint import arb, fmpq, fmpz
 
 from ebmt.asymptotic.intervals import JUST_ONE, JUST_ZERO, Interval
+from ebmt.asymptotic.text import added, multiple, raised
 from ebmt.certified.jets import Unsure
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -68,7 +69,7 @@ class Product:
         return reduce(Interval.__mul__, (a.range**p for a, p in self.powers.items()), JUST_ONE)
 
     def __repr__(self) -> str:
-        return "·".join(a.name + ("" if p == 1 else f"^({p})") for a, p in self.powers.items())
+        return "·".join(raised(atom.name, str(p)) for atom, p in self.powers.items())
 
 
 EMPTY = Product({})
@@ -229,8 +230,7 @@ class Coefficient:
         return reduce(Coefficient.__mul__, parts, UNITY)
 
     def __repr__(self) -> str:
-        terms = (f"{q}" if p is EMPTY else f"{q}·{p}" for p, q in self.terms.items())
-        return " + ".join(terms).replace("+ -", "− ") or "0"
+        return added([multiple(str(q), str(product)) for product, q in self.terms.items()])
 
 
 NOUGHT, UNITY = Coefficient.of(0), Coefficient.of(1)
@@ -256,7 +256,7 @@ def _magnitude(c: Coefficient, not_zero: bool) -> Coefficient:
 
 @tabled
 def _integer(n: fmpz) -> Atom:
-    return Atom(str(n), Interval.of(n), integer=n)
+    return Atom(str(n), Interval.of(arb(n)), integer=n)
 
 
 def _factors(q: fmpq) -> list[tuple[Atom, fmpq]]:
@@ -268,13 +268,14 @@ def _factors(q: fmpq) -> list[tuple[Atom, fmpq]]:
 def _log(atom: Atom) -> Coefficient:
     if atom.log is not None:
         return atom.log
-    return Coefficient.of(Atom(f"log {atom.name}", atom.range.log(), exp=Coefficient.of(atom)))
+    return Coefficient.of(Atom(f"log({atom.name})", atom.range.log(), exp=Coefficient.of(atom)))
 
 
 @tabled
 def _exp_atom(exponent: Coefficient) -> Coefficient:
     range_ = exponent.range.exp()
-    return Coefficient.of(Atom(f"exp({exponent})", range_, positive=True, log=exponent))
+    name = "e" if exponent == UNITY else f"exp({exponent})"
+    return Coefficient.of(Atom(name, range_, positive=True, log=exponent))
 
 
 def _exp(product: Product, weight: fmpq) -> Coefficient:

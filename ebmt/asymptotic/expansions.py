@@ -16,6 +16,7 @@ from ebmt.asymptotic.coefficients import EMPTY, NOUGHT, UNITY, Coefficient, Prod
 from ebmt.asymptotic.coefficients import sum_of_products as combine
 from ebmt.asymptotic.intervals import JUST_ONE, JUST_ZERO, ZERO_TO_ONE, Interval
 from ebmt.asymptotic.orders import CONSTANT, LINEAR, LOG, SQUARE, Exponents, Order, extent, times
+from ebmt.asymptotic.text import added, multiple
 from ebmt.certified.jets import Unsure
 from ebmt.certified.numbers import exact
 
@@ -364,17 +365,12 @@ class Expansion:
     __hash__ = object.__hash__
 
     def __repr__(self) -> str:
-        parts = [f"({c})" + _factor(order) for order, c in self.terms.items()]
-        parts += [f"{r.range * r.unit.range}{_factor(r.order)}" for r in self._rests]
-        return " + ".join(parts) or "0"
+        parts = [*self.terms.items(), *((r.order, r.range * r.unit.range) for r in self._rests)]
+        return added([multiple(str(c), str(order)) for order, c in parts])
 
 
 _PLAIN_POWER_BITS = 10  # a longer rational exponent goes through exp and log
 _WILDEST = arb(2) ** 1000  # beyond this a rate is too long to write as a fraction
-
-
-def _factor(order: Order) -> str:
-    return "" if order is CONSTANT else f"·{order}"
 
 
 def _log_term(n: int) -> fmpq:

@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context
+
 from flint import arb, fmpq
 
 from ebmt.certified.jets import ZERO, Unsure
+
+
+def _rounded(end: arb, rounding: str) -> str:
+    context = Context(4, rounding, MIN_EMIN, MAX_EMAX, traps=[])
+    return f"{context.create_decimal(end.str(20, radius=False)):g}"
 
 
 class Interval:
@@ -64,7 +71,8 @@ class Interval:
         return Interval(self.low.log(), self.high.log())
 
     def __repr__(self) -> str:
-        return f"[{self.low.str(6, radius=False)}, {self.high.str(6, radius=False)}]"
+        """Show four digits of each end, rounded outwards."""
+        return f"[{_rounded(self.low, ROUND_FLOOR)}, {_rounded(self.high, ROUND_CEILING)}]"
 
 
 JUST_ZERO, JUST_ONE, ZERO_TO_ONE = Interval.of(0), Interval.of(1), Interval.of(0, 1)

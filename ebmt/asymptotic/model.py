@@ -44,7 +44,7 @@ class TailModel(Formulas):
     >>> m = TailModel(ebmt.QuasiCauchy(), Tail(start=16, depth=2))
     >>> w = m.weight
     >>> (m.zeta(w) - m.chi(w)).order
-    y^(-1)·log(y)
+    y⁻¹·log(y)
     >>> (m.zeta(w) - m.chi(w)).sign
     1
     """

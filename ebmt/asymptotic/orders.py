@@ -8,6 +8,7 @@ from flint import arb, fmpq
 
 from ebmt.asymptotic.coefficients import NOUGHT, UNITY, Coefficient, tabled
 from ebmt.asymptotic.intervals import JUST_ONE, Interval
+from ebmt.asymptotic.text import added, multiple, raised
 from ebmt.certified.jets import ZERO, Unsure
 
 LEAST_START = 3  # fact 16 needs log y ≥ 1
@@ -37,10 +38,10 @@ class Order:
 
     def __repr__(self) -> str:
         c2, c1, a, b = self.exponents
-        inner = " + ".join(f"({c})·{unit}" for c, unit in ((c2, "y²"), (c1, "y")) if c)
-        parts = [f"exp({inner})"] if inner else []
-        parts += [x if p == UNITY else f"{x}^({p})" for p, x in ((a, "y"), (b, "log(y)")) if p]
-        return "·".join(parts) or "1"
+        inner = [multiple(str(c), unit) for c, unit in ((c2, "y²"), (c1, "y")) if c]
+        parts = [f"exp({added(inner)})"] if inner else []
+        parts += [raised(base, str(p)) for base, p in (("y", a), ("log(y)", b)) if p]
+        return "·".join(parts)
 
 
 CONSTANT = Order(Exponents())

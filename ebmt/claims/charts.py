@@ -37,6 +37,6 @@ _RECIPROCAL = Chart(lambda m: 1 / m.y, lambda start: f"1e-{len(str(start))}", is
 
 def charts(range_: Range) -> list[tuple[Chart, ...]]:
     """Return, for each open end, the charts to try, the likeliest first."""
-    low = (_DOWN,) if isinstance(range_, Span) else (_WEIGHT, _RECIPROCAL)
-    high = (_SIZE, _UP) if isinstance(range_, Size) else (_UP, _SIZE)
+    low: tuple[Chart, ...] = (_DOWN,) if isinstance(range_, Span) else (_WEIGHT, _RECIPROCAL)
+    high: tuple[Chart, ...] = (_SIZE, _UP) if isinstance(range_, Size) else (_UP, _SIZE)
     return [low] * range_.open_low + [high] * range_.open_high
