@@ -117,9 +117,10 @@ def test_kappa_is_checked(kappa):
 def test_a_simulation_is_that_of_the_built_in_slab():
     mine = ebmt.CustomSlab(lambda m, x: -abs(x) / 2, 1)
     slabs = [mine, ebmt.Laplace()]
-    direct = [ebmt.simulate(1000, 20, 4, replications=50, slab=slab) for slab in slabs]
+    direct = [ebmt.simulate(1000, 20, 4, replications=50, seed=0, slab=slab) for slab in slabs]
     np.testing.assert_allclose(*(frame[["fdr", "fnr"]] for frame in direct), 1e-9)
     # The bins' edges differ by rounding, which changes the draws.
-    first, second = (ebmt.simulate(1e12, 20, 7, replications=400, slab=s).iloc[0] for s in slabs)
+    binned = [ebmt.simulate(1e12, 20, 7, replications=400, seed=0, slab=slab) for slab in slabs]
+    first, second = (frame.iloc[0] for frame in binned)
     for rate in ("fdr", "fnr"):
         assert abs(first[rate] - second[rate]) < 5 * first[f"{rate}_se"]
