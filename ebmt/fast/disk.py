@@ -4,41 +4,11 @@ numba watches only a kernel's own file, and so would go on running the old code 
 kernel calls. Here the name under which it is kept includes a digest of all that its file imports.
 """
 
-import hashlib
-import re
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-_ROOT = Path(__file__).parents[2]
-_IMPORT = re.compile(r"^from (ebmt[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
-_DIGITS = 12
-
-
-@cache
-def _source(module: str) -> str | None:
-    path = _ROOT.joinpath(*module.split("."))
-    files = [file for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file()]
-    return files[0].read_text("utf-8") if files else None
-
-
-@cache
-def _imports(module: str) -> set[str]:
-    named = set()
-    for parent, names in _IMPORT.findall(_source(module) or ""):
-        named |= {parent, *(f"{parent}.{name}" for name in re.findall(r"\b[a-z]\w*", names))}
-    return {name for name in named if _source(name) is not None}
-
-
-@cache
-def digest(modules: frozenset[str]) -> str:
-    """Return a digest of these modules and of all that they import from the package."""
-    reached = modules.union(*map(_imports, modules))
-    if reached != modules:
-        return digest(reached)
-    text = "".join(_source(module) or "" for module in sorted(modules))
-    return hashlib.sha256(text.encode()).hexdigest()[:_DIGITS]
+from ebmt.sources import DIGITS, digest
 
 
 class _Forgiving:
@@ -60,7 +30,7 @@ class _Forgiving:
 
     def save_overload(self, *entry: Any) -> None:
         with suppress(Exception):
-            for file in Path(self._inner.cache_path).glob(f"{self._stem}_{'?' * _DIGITS}-*.nb?"):
+            for file in Path(self._inner.cache_path).glob(f"{self._stem}_{'?' * DIGITS}-*.nb?"):
                 if self._version not in file.name:
                     file.unlink()
             self._inner.save_overload(*entry)
