@@ -27,7 +27,7 @@ def _imports(module: str) -> set[str]:
 
 @cache
 def digest(modules: frozenset[str]) -> str:
-    """Return a digest of these modules and of all that they import from the package at their top."""
+    """Return a digest of these modules and of all in the package that their heads import."""
     reached = modules.union(*map(_imports, modules))
     if reached != modules:
         return digest(reached)
