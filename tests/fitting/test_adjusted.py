@@ -140,6 +140,14 @@ def test_equal_slabs_of_their_own_act_as_one_slab(method, share):
     np.testing.assert_allclose(own.adjusted(method), one.adjusted(method), rtol=1e-7)
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_a_change_of_units_changes_no_decision(method):
+    x, se = estimates()
+    one, other = (quiet_fit(c * x, c * se, prior_on="x", nan_policy="omit") for c in (1, 1e-6))
+    assert one.reject(0.1, method).any()
+    assert np.array_equal(one.reject(0.1, method), other.reject(0.1, method))
+
+
 def test_each_value_is_judged_under_its_own_slab():
     x, se = (column[:-1] for column in estimates(40, 0.2))
     fit = quiet_fit(x, se, slab=ebmt.Laplace(0.5), prior_on="x", w=0.2)

@@ -67,6 +67,12 @@ def test_dask_changes_no_digit(expected, client):
     assert sum(done.values()) >= 4
 
 
+def test_dask_takes_a_slab_that_is_a_lambda(client):
+    slab = ebmt.CustomSlab(lambda m, x: -m.log1p(x * x), kappa=2)
+    study = {"n": [2000, 1e9], "s": 50, "mu": 6, "replications": 40, "slab": slab, "seed": 1}
+    assert_identical(ebmt.simulate(**study, executor=client.get_executor()), ebmt.simulate(**study))
+
+
 def test_dask_repeats_an_interrupted_run_at_once(client, monkeypatch):
     def interrupt(*_, **__):
         raise KeyboardInterrupt
