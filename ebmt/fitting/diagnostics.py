@@ -96,7 +96,7 @@ def empirical_null(data: Scan, se: np.ndarray | float) -> Null | None:
     return estimate_null(data.z, data.n, is_folded(data))
 
 
-def padding(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
+def _padding(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
     """Speak of exact zeros, if there are too many."""
     if not _is_padded(data, se):
         return None
@@ -113,7 +113,7 @@ def padding(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
     )
 
 
-def is_filtered(data: Scan, rescaled: bool, from_p: bool) -> bool:
+def _is_filtered(data: Scan, rescaled: bool, from_p: bool) -> bool:
     """Whether there is a hole around 0. Rescaling by an empirical null shrinks it."""
     if rescaled:
         return not data.zeros and smallest(data.z) > 0.35
@@ -122,7 +122,7 @@ def is_filtered(data: Scan, rescaled: bool, from_p: bool) -> bool:
     return (from_p and data.n >= 20) or smallest(data.z) >= 1.28
 
 
-def filtered(data: Scan, from_p: bool) -> str:
+def _filtered(data: Scan, from_p: bool) -> str:
     """Speak of the hole around 0."""
     remedy = (
         "If the list was already filtered to its significant values, the weight and the "
@@ -224,12 +224,7 @@ def _spread(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
     )
 
 
-def misfit(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
-    """Speak of a null that is plainly not centred at 0, or whose spread is plainly not 1."""
-    return _off_centre(data) or _spread(data, se, from_p)
-
-
-def too_peaked(rescaled: Scan) -> str | None:
+def _too_peaked(rescaled: Scan) -> str | None:
     """Speak of a centre that is much higher than that of the estimated null."""
     u = np.minimum(abs(sample(rescaled.z)), 10)
     # A smooth count of the values within about 1/4 of 0. Under N(0, 1) its mean is 1/√17.
@@ -241,6 +236,21 @@ def too_peaked(rescaled: Scan) -> str | None:
         'estimate has taken them for a wide null, and they will be missed: null="empirical" needs '
         "nine values in ten to be nulls. Otherwise the nulls are not normal."
     )
+
+
+def diagnose(
+    raw: Scan, data: Scan, null: Null, se: np.ndarray | float, from_p: bool, fixed_weight: bool
+) -> str | None:
+    """Return the likeliest fault of the `raw` scores, if any. `data` is them rescaled by `null`."""
+    empirical = data is not raw
+    if note := _padding(raw, se, from_p):
+        return note
+    if _is_filtered(data, empirical, from_p):
+        # A weight from the whole list is the other remedy, but it says nothing of the null.
+        return None if fixed_weight and not empirical else _filtered(raw, from_p)
+    if not from_p and (note := unsigned(raw if null.centre else data)):
+        return note
+    return _too_peaked(data) if empirical else _off_centre(data) or _spread(data, se, from_p)
 
 
 def is_dense(w: float, w_min: float | None) -> bool:

@@ -53,18 +53,8 @@ def _fit(data: Scan, scores: Scores, request: Request, note: str | None, from_p:
     if request.empirical:
         null = _empirical_null(raw, scores, note)
         data = scan(rescaled(raw.z, null), own=True)
-    note = note or diagnostics.padding(raw, scores.se, from_p)
-    if not note and diagnostics.is_filtered(data, request.empirical, from_p):
-        # A weight from the whole list is the other remedy, but it says nothing of the null.
-        if request.w is None or request.empirical:
-            note = diagnostics.filtered(raw, from_p)
-    elif not note:
-        note = None if from_p else diagnostics.unsigned(raw if null.centre else data)
-        if not note and request.empirical:
-            note = diagnostics.too_peaked(data)
-        elif not note:
-            note = diagnostics.misfit(data, scores.se, from_p)
-    if note:
+    fixed = request.w is not None
+    if note := note or diagnostics.diagnose(raw, data, null, scores.se, from_p, fixed):
         warnings.warn(note, diagnostics.DataWarning, stacklevel=3)
     return Fit(data, scores, request, null, note)
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ebmt.fast.table import table
 from ebmt.fitting import priors
 from ebmt.fitting.inputs import Scores
 from ebmt.fitting.null import Null
@@ -46,7 +47,11 @@ class Fitted:
         self._slab_is_fixed, self._own_slabs = prior.slab_is_fixed, prior.own_slabs
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_kept": {}}
+        return self.__dict__ | {"_kept": {}, "_table": None}  # both are long, and can be rebuilt
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._table = None if self._own_slabs else table(self._slab)
 
     def __repr__(self) -> str:
         weight = describe_weight(self._w, self._w_min)

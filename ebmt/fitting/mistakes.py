@@ -33,12 +33,16 @@ def smallest(values: np.ndarray) -> float:
 
 
 def has_one_sign(data: Scan) -> bool:
-    """Whether no two values differ in sign, but for rounding error."""
+    """Whether no two values differ in sign, but for numerical error."""
     negative, signed = data.central_negative, data.central - data.zeros
     if 0.3 * signed < negative < 0.7 * signed:
         return False
     low, high = float(np.nanmin(data.z)), float(np.nanmax(data.z))
-    return min(-low, high) <= ROUNDING * min(max(-low, high), 1)
+    stray, reach = sorted((-low, high))
+    if min(negative, signed - negative) < 0.05 * signed:
+        # A likelihood ratio statistic dips a little below 0 where a fit has not converged.
+        return stray <= min(reach / 20, 0.5)
+    return stray <= ROUNDING * min(reach, 1)
 
 
 def _whole_table(layout: Layout) -> str | None:

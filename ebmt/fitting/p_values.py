@@ -6,10 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from ebmt.fast.densities import series
 from ebmt.fast.jit import kernel
+from ebmt.fast.panels import NODES, TERMS, TO_POWERS
 from ebmt.fast.threads import by_block
 from ebmt.fitting.inputs import OMIT, Scores, read_beside, read_first
-from ebmt.fitting.mistakes import RARE, ROUNDING
+from ebmt.fitting.mistakes import ROUNDING
+from ebmt.fitting.zeros import without_false_zeros
 from ebmt.forms.layout import Layout
 
 _TO_LOG = {"log": 1.0, "log10": math.log(10), "-log10": -math.log(10)}
@@ -17,11 +20,11 @@ SCALES = ("p", *_TO_LOG)
 
 _LOG_SMALLEST = math.log(math.ulp(0.0))
 _CANCELLED = 1e-12  # 1 − cdf can fall this far below 0
-_ENOUGH = 1000  # distinct values, to show a grid
+_TINY = 1e-300  # below this, a p-value is taken from its logarithm
 
 # z/(1 − p) is a polynomial in p to rounding error on each 32nd of a binary octave, and the leading
 # bits of p name the piece. That is several times faster than SciPy's ndtri.
-_OCTAVES, _BITS, _TERMS = 32, 5, 8
+_OCTAVES, _BITS = 32, 5
 _SHIFT = 52 - _BITS
 _FIRST = (1023 - _OCTAVES) << _BITS  # the leading bits of 2^−32
 # So that a p-value exactly on a rule's boundary still passes it on its way back from z.
@@ -33,12 +36,12 @@ def _pieces() -> np.ndarray:
     """Return each piece's polynomial, in a variable that runs from −1/2 to 1/2."""
     from scipy.special import ndtri
 
-    # Nodes of few bits, so that the p-values at them are exact.
-    nodes = np.round(np.cos(np.pi * (np.arange(_TERMS) + 0.5) / _TERMS) * 2048) / 4096
     ends = ((_FIRST + np.arange((_OCTAVES << _BITS) + 1)) << _SHIFT).view(float)
-    p = ends[:-1] + np.diff(ends) * (nodes[:, None] + 0.5)
+    p = ends[:-1, None] + np.diff(ends)[:, None] * (NODES + 0.5)
     values = -ndtri(p / 2) / (1 - p) * _UPWARD
-    return np.linalg.solve(np.vander(nodes, increasing=True), values).T.copy()
+    pieces = (values - values[:, :1]) @ TO_POWERS.T  # differences lose fewer digits
+    pieces[:, 0] += values[:, 0]
+    return pieces
 
 
 @kernel
@@ -49,24 +52,17 @@ def _interpolate(pieces: np.ndarray, p: np.ndarray, out: np.ndarray) -> int:
         j = np.uint64((bits[i] >> _SHIFT) - _FIRST)
         if j < np.uint64(len(pieces)):
             t = (bits[i] & ((1 << _SHIFT) - 1)) / (1 << _SHIFT) - 0.5
-            total = 0.0
-            for k in range(_TERMS):
-                total = total * t + pieces[j, _TERMS - 1 - k]
-            out[i] = total * (1 - p[i])
+            out[i] = series(pieces[j], t, TERMS) * (1 - p[i])
         else:
             out[i], left = -1.0, left + 1
     return left
 
 
-def _size_from_log(log_p: np.ndarray) -> np.ndarray:
-    """Return |z| from the logarithm of a two-sided p-value."""
+def _by_scipy(log_p: np.ndarray) -> np.ndarray:
+    """Return |z| from the logarithm of a two-sided p-value, however small."""
     from scipy.special import ndtri_exp
 
     return abs(ndtri_exp(np.minimum(log_p, 0) - math.log(2))) * _UPWARD
-
-
-def _log(p: np.ndarray) -> np.ndarray:
-    return np.log(np.maximum(p, math.ulp(0.0), dtype=float))
 
 
 def _size(p: np.ndarray) -> np.ndarray:
@@ -77,18 +73,50 @@ def _size(p: np.ndarray) -> np.ndarray:
         some, out = np.ascontiguousarray(p[block], float), z[block]
         if _interpolate(pieces, some, out):
             rest = np.flatnonzero(out < 0)
-            out[rest] = _size_from_log(_log(some[rest]))
+            out[rest] = _by_scipy(np.log(np.maximum(some[rest], math.ulp(0.0))))
 
     by_block(convert, len(p))
     return z
 
 
+def _upper_score(p: np.ndarray) -> np.ndarray:
+    """Return the z with these upper tail probabilities."""
+    # A p-value of 1 is no certainty of the opposite effect.
+    p = np.minimum(p, math.nextafter(1, 0), dtype=float)
+    return np.copysign(_size(2 * np.minimum(p, 1 - p)), 0.5 - p)
+
+
 def one_sided(z: np.ndarray) -> np.ndarray:
     """Return the |z| whose two-sided p-values are the upper tail probabilities of z."""
-    from scipy.special import log_ndtr
+    from scipy.special import log_ndtr, ndtr
 
-    # Far out, where the logarithm may overflow, halving a p-value no longer moves z.
-    return np.where(z > 1e9, z, _size_from_log(log_ndtr(-z, dtype=float)))
+    p = np.empty(len(z))
+    by_block(lambda block: ndtr(-z[block].astype(float), out=p[block]), len(z))
+    out, far = _size(p), np.flatnonzero(p < _TINY)
+    # Beyond 1e9, where the logarithm may overflow, halving a p-value no longer moves z.
+    out[far] = np.where(z[far] > 1e9, z[far], _by_scipy(log_ndtr(-z[far].astype(float))))
+    return out
+
+
+def _checked(p: np.ndarray, layout: Layout) -> tuple[np.ndarray, str | None]:
+    """Return plain p-values without false zeros, and any warning."""
+    least, most = float(np.fmin.reduce(p)), float(np.fmax.reduce(p))
+    if least < -_CANCELLED or most > 1 + ROUNDING:
+        _refuse(p, (p < -_CANCELLED) | (p > 1 + ROUNDING), "p", layout)
+    return without_false_zeros(p) if least <= 0 else (p, None)
+
+
+@np.errstate(over="ignore")
+def _from_logs(values: np.ndarray, scale: str, two_sided: bool, layout: Layout) -> np.ndarray:
+    """Return |z|, or the upper score, from the logarithms of p-values."""
+    logs = np.multiply(values, _TO_LOG[scale], dtype=float)
+    if (bad := logs > ROUNDING).any():
+        _refuse(values, bad, scale, layout)
+    z = (_size if two_sided else _upper_score)(np.exp(logs))
+    far = np.flatnonzero(logs < math.log(_TINY))
+    least = np.min(logs[far], where=np.isfinite(logs[far]), initial=_LOG_SMALLEST)
+    z[far] = _by_scipy(np.maximum(logs[far], least) + (0 if two_sided else math.log(2)))
+    return z
 
 
 def _refuse(p: np.ndarray, bad: np.ndarray, scale: str, layout: Layout) -> None:
@@ -107,56 +135,6 @@ def _refuse(p: np.ndarray, bad: np.ndarray, scale: str, layout: Layout) -> None:
     raise ValueError(
         f'with scale="{scale}", p must lie in {domain}, but {len(odd)} of {len(p)} values do not; '
         f"the first is {p[i]} at {layout.place(i)}. {hint}"
-    )
-
-
-def _on_grid(values: np.ndarray, step: float) -> bool:
-    multiples = values / step
-    return bool((abs(multiples - multiples.round()) <= np.minimum(2e-7 * multiples, 0.05)).all())
-
-
-def _without_censored_zeros(p: np.ndarray, least: float) -> tuple[np.ndarray, str | None]:
-    """Tell zeros that underflowed from those that replace the small values, or missing ones."""
-    zeros, n = np.count_nonzero(p <= 0), np.count_nonzero(~np.isnan(p))
-    seen = f"{zeros} of the p-values are 0, and the next is {least:.3g}"
-    if n * least > RARE:  # the nulls alone would have put a value in the gap
-        return np.maximum(p, least), (
-            f"{seen}, so the small ones seem to have been cut off. A zero is then no certainty, "
-            f"and was taken as {least:.3g}. The exact p-values may give more discoveries."
-        )
-    if zeros >= max(10, 0.01 * n) and least > 1e-14:  # 1 − cdf gives 0 from 1e-16
-        return p, (
-            f"{seen}. They were taken as underflows, the strongest evidence. If they stand for "
-            f"missing values, set them to NaN. {OMIT}."
-        )
-    return p, None
-
-
-def _without_false_zeros(p: np.ndarray) -> tuple[np.ndarray, str | None]:
-    """If zeros come from a grid that all values lie on, return valid p-values and a warning."""
-    distinct = np.unique(p[p > 0]).astype(float)
-    if not len(distinct):
-        return p, None
-    low, high = distinct[:_ENOUGH], distinct[-_ENOUGH:]
-    zeros = f"{np.count_nonzero(p <= 0)} of the p-values are 0, and all are"
-    # The large values choose the step. With significant digits, the small ones are off that grid.
-    places = next((d for d in range(10) if _on_grid(high, 10.0**-d)), None)
-    step = 0.0 if places is None else 10.0**-places
-    if len(low) >= 10 and (gap := np.diff(low, prepend=0).min()) > max(1.5 * step, 1e-7):
-        # Not decimals, so the share of so many resamples that went beyond the statistic.
-        draws = round(float(np.round(low[-1] / gap) / low[-1]))
-        if draws and (abs(low * draws - (low * draws).round()) < 0.01).all():
-            return (p.astype(float) * draws + 1) / (draws + 1), (
-                f"{zeros} multiples of 1/{draws}, as from so many resamples. A zero is no "
-                f"certainty, so k/{draws} was taken as (k + 1)/{draws + 1}. More resamples may "
-                "give more discoveries."
-            )
-    if not step or not _on_grid(low, step):
-        return _without_censored_zeros(p, low[0])
-    return np.minimum(p.astype(float).round(places or 0) + step / 2, 1), (
-        f"{zeros} multiples of {step:g}. A rounded zero is no certainty, so {step / 2:g} was "
-        "added to each. Unrounded p-values may give more discoveries. For k of B resamples, pass "
-        "(k + 1)/(B + 1)."
     )
 
 
@@ -185,27 +163,13 @@ def scores(p: Any, sign: Any, scale: str, side: str, omit: bool) -> tuple[Scores
             f'with fit_p_values(p, sign).one_sided("{side}")'
         )
     values, _, layout = read_first("p", p)
-    note = None
     if scale == "p":
-        least, most = np.fmin.reduce(values), np.fmax.reduce(values)
-        if float(least) < -_CANCELLED or float(most) > 1 + ROUNDING:
-            _refuse(values, (values < -_CANCELLED) | (values > 1 + ROUNDING), scale, layout)
-        if least <= 0:
-            values, note = _without_false_zeros(values)
+        values, note = _checked(values, layout)
+        z = _size(values) if side == "two-sided" else _upper_score(values)
     else:
-        with np.errstate(over="ignore"):
-            logs = np.multiply(values, _TO_LOG[scale], dtype=float)
-        if (bad := logs > ROUNDING).any():
-            _refuse(values, bad, scale, layout)
-        logs[logs == -math.inf] = np.min(logs, where=np.isfinite(logs), initial=_LOG_SMALLEST)
-    if side == "two-sided":
-        z = _size(values) if scale == "p" else _size_from_log(logs)
-    else:
-        from scipy.special import ndtri_exp
-
-        # A p-value of 1 is no certainty of the opposite effect.
-        z = ndtri_exp(np.minimum(_log(values) if scale == "p" else logs, -math.ulp(0.5)))
-        z *= -_UPWARD if side == "greater" else _UPWARD
+        z, note = _from_logs(values, scale, side == "two-sided", layout), None
+    if side == "less":
+        np.negative(z, out=z)
     if sign is not None:
         note = _with_signs(z, read_beside("p", "sign", sign, layout), layout, omit) or note
     return Scores(z, True, layout), note

@@ -7,6 +7,7 @@ from html import escape
 
 from ebmt.fitting import diagnostics
 from ebmt.fitting.null import FEWEST, STANDARD, Null
+from ebmt.fitting.procedures import DEFAULT, PROCEDURES
 from ebmt.slabs import Slab
 
 _CELL = "padding:0.2em 0.6em;text-align:"
@@ -40,7 +41,7 @@ class Summary:
     discoveries : dict
         The number of rejections, by method.
     thresholds : dict
-        The cut-off on ``|z|``, by method.
+        The cut-off on ``|z|``, by method. It is NaN where it varies with ``se``.
     alternative : {"two-sided", "greater", "less"}
     null : (centre, spread)
         The null that the fit used.
@@ -87,14 +88,16 @@ class Summary:
             f"makes {count:,} discover{'y' if count == 1 else 'ies'}."
         )
 
+    def _cut(self, cut: float) -> str:
+        if math.isnan(cut) and self.prior_on == "x":
+            return "varies with se"
+        return "none" if not math.isfinite(cut) else f"{cut:.3f}" if cut < 1e4 else f"{cut:.3g}"
+
     def _rows(self) -> list[tuple[str, str, str]]:
         rows = [("Method", f"Discoveries at {self.level:g}", "Threshold on |z|")]
         for name, count in self.discoveries.items():
-            cut = self.thresholds[name]
-            shown = (
-                "none" if not math.isfinite(cut) else f"{cut:.3f}" if cut < 1e4 else f"{cut:.3g}"
-            )
-            rows.append((name + " (default)" * (name == "guarded"), f"{count:,}", shown))
+            cut = self._cut(self.thresholds[name])
+            rows.append((name + " (default)" * (name == DEFAULT.name), f"{count:,}", cut))
         return rows
 
     def _notes(self) -> list[str]:
@@ -106,9 +109,10 @@ class Summary:
         elif self.w == self.w_min:
             notes.append("The likelihood would take w lower still: few or no signals stand out.")
         if diagnostics.is_dense(self.w, self.w_min):
+            safe = ", ".join(row.name for row in PROCEDURES if not row.needs_sparsity)
             notes.append(
                 "The data are too dense for the paper's procedures, whose FDR can be well above "
-                'the level. "guarded", BH, Storey and BY hold at any density.'
+                f"the level. These hold at any density: {safe}."
             )
         return notes
 

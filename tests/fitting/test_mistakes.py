@@ -36,6 +36,11 @@ def test_a_thousand_values_are_mostly_enough(law, least):
     assert len(caught) >= least
 
 
+def test_a_few_negative_chi_square_values_do_not_hide_the_cause():
+    with pytest.warns(ebmt.DataWarning, match="Chi-square"):
+        ebmt.fit(np.r_[G**2, -np.linspace(0.01, 0.08, 12)])
+
+
 @pytest.mark.parametrize("se", [0.02, 0.2, 0.6, 1.5, SE])
 @pytest.mark.parametrize("options", [{}, {"df": 30}, {"null": "empirical"}])
 def test_odds_ratios(se, options):

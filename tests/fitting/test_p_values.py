@@ -104,6 +104,8 @@ def test_logarithms_reach_past_underflow(scale, base):
     z = np.r_[sample(500), 50, -3000]
     logs = (np.log(2) + stats.norm.logsf(abs(z))) / np.log(base)
     assert np.allclose(ebmt.fit_p_values(logs, z, scale=scale).z, z, rtol=1e-9)
+    upper = ebmt.fit_p_values(stats.norm.logsf(-z) / np.log(base), scale=scale, alternative="less")
+    assert np.allclose(upper.z, ebmt.fit(z).one_sided("less").z, rtol=1e-9)
 
 
 @pytest.mark.parametrize(("side", "sign"), [("greater", 1), ("less", -1)])

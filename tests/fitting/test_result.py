@@ -1,6 +1,9 @@
 import copy
 import json
+import os
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -97,6 +100,27 @@ def test_a_fit_can_be_copied_and_pickled(clone):
     assert len(pickle.dumps(fit)) == size
     assert clone(fit).to_frame(0.1, "SC").equals(frame)
     assert clone(fit).summary() == fit.summary()
+
+
+def test_a_pickle_holds_little_but_the_data():
+    assert len(pickle.dumps(ebmt.fit(SMALL))) < 3000
+
+
+def test_a_prior_on_x_in_the_summary_plot_and_pickle():
+    se = np.linspace(0.5, 2, 2000)
+    fit = pickle.loads(pickle.dumps(ebmt.fit(sample(2000) * se, se, prior_on="x")))
+    assert "varies with se" in str(fit.summary())
+    assert fit.one_sided("less").summary().discoveries["guarded"] > 0
+    assert fit.plot(Figure().subplots()).lines
+
+
+def test_a_windows_console_can_print_a_fit():
+    code = "import ebmt; f = ebmt.fit(ebmt.datasets.khan()['z']); f.l_values; print(f, f.summary())"
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True)
+    assert b"too dense" in done.stdout
+    assert b"DenseWarning" in done.stderr
+    assert b"\\u" not in done.stderr
 
 
 def test_the_frame():
