@@ -22,14 +22,15 @@ from ebmt.fast.normal import softplus
 from ebmt.fast.table import Table
 from ebmt.fitting import rules
 from ebmt.fitting.procedures import Procedure, Test
-from ebmt.rates.inversion import BLURS, split
+from ebmt.rates.inversion import BLURS, Split, split
 from ebmt.rates.problem import ABOVE, BELOW, SHARPNESS, Part, Problem, blur_error, unreachable
-from ebmt.rates.proportions import FDP, FNP
+from ebmt.rates.proportions import FNP
 
 TOLERANCE = 1e-4  # no result with a larger error is returned
-_AIM = 3.5e-5  # on each side of the pivot, the blur is sharpened until its effect is below this
+_AIM = 4e-5  # the blur is sharpened until its effect is below this
 _QUADRATURE = 2e-6  # the aim of each integral over the cut
 _NEGLECTED = 1e-8  # the chance that ŵ lies beyond an end of the integral
+_LEAST_FNR = 1e-290  # that keeps its digits
 
 
 class Rates(NamedTuple):
@@ -63,23 +64,51 @@ class _Rule:
         codes = replace(self.procedure, fallback=None).codes
         return rules.own_cut(self.problem.p, codes, self.level, math.exp(log_w), self.problem.n)
 
-    def beyond(self, pivot: float, end: float, sign: float, fnr: float) -> Part:
-        """Return what the weights from the pivot to one end add. `fnr` is that at the pivot."""
+    def _cuts(
+        self, pivot: float, end: float, sign: float, fnr: float
+    ) -> tuple[list[float], np.ndarray]:
+        """Return the cuts that divide one side of the pivot, and the error of stopping there."""
         # Above the pivot a value is missed less often. Below it, a tiny FNR may be far exceeded.
-        scale = 1.0 if sign == ABOVE or not fnr else max(fnr, 1e-290)
+        scale = 1.0 if sign == ABOVE or not fnr else max(fnr, _LEAST_FNR)
         cuts = set()
         for log_w, chance in self.problem.steps(pivot, end, sign):
             cuts.add(self.cut(log_w))
             if chance <= _NEGLECTED * scale:
                 break
-        neglected = chance * np.array([1, fnr if sign == ABOVE else 1])
-        if len(cuts) == 1:
-            return Part(np.zeros(2), neglected)
+        return sorted(cuts), chance * np.array([1, fnr if sign == ABOVE else 1])
+
+    def around(self, pivot: float, lowest: float, fnr: float) -> Part:
+        """Return what the weights on both sides of the pivot add. `fnr` is that at the pivot."""
+        ends = {BELOW: lowest, ABOVE: 0.0}
+        sides = {sign: self._cuts(pivot, end, sign, fnr) for sign, end in ends.items()}
+        outer = {sides[BELOW][0][-1], sides[ABOVE][0][0]}
+        if len(outer) == 1:  # the cut is the same for every likely ŵ
+            return Part(np.zeros(2), sides[BELOW][1] + sides[ABOVE][1])
+        # At the pivot the two sides' blurs cancel, so they are sharpened and judged together.
         for sharpness in SHARPNESS:
-            values, error = self._integrals(sorted(cuts), sign, sharpness, fnr)
-            if not blur_error(values).max() > _AIM:
+            values, errors = np.zeros((len(BLURS), 2)), np.zeros(2)
+            for sign, (cuts, neglected) in sides.items():
+                value, error = self._integrals(cuts, sign, sharpness, fnr)
+                values, errors = values + sign * value, errors + error + neglected
+            blurred = blur_error(values) + sum(self._end_error(cut, sharpness) for cut in outer)
+            if not blurred.max() > _AIM:
                 break
-        return Part(sign * values[0], neglected + error + blur_error(values))
+        return Part(values[0], errors + blurred)
+
+    def _integrand(self, cut: float, sign: float, sharpness: float) -> Split:
+        log_w = log_weight_at(self.problem.p, int(self.procedure.test), self.level, cut)
+        found = split(self.problem.p, self.problem.score(log_w), cut, True, sharpness, sign)
+        if math.isnan(found.values[0].sum()):
+            raise unreachable("the score's law has too fine a structure")
+        return found
+
+    def _end_error(self, cut: float, sharpness: float) -> np.ndarray:
+        """Return the blur's effect at an end of the integral, times its width as a cut.
+
+        An end may slice through a blurred step. The three integrals can then agree by chance.
+        """
+        values = self._integrand(cut, ABOVE, sharpness).values[:, : FNP + 1]
+        return blur_error(values) / (sharpness * max(cut, 1.0))
 
     def _integrals(
         self, cuts: list[float], sign: float, sharpness: float, fnr: float
@@ -87,15 +116,13 @@ class _Rule:
         """Return the integrals by blur and proportion, and the errors of the sharpest."""
         from scipy.integrate import quad
 
-        p, test = self.problem.p, int(self.procedure.test)
+        if len(cuts) == 1:
+            return np.zeros((len(BLURS), 2)), np.zeros(2)
         doubts = {}
 
         @cache  # the six integrals ask for mostly the same points
         def integrand(cut: float) -> np.ndarray:
-            score = self.problem.score(log_weight_at(p, test, self.level, cut))
-            values, doubt, plain = split(p, score, cut, True, sharpness, sign)
-            if math.isnan(values[0, FDP] + values[0, FNP]):
-                raise unreachable("the score's law has too fine a structure")
+            values, doubt, plain = self._integrand(cut, sign, sharpness)
             doubts[cut] = doubt * abs(plain[: FNP + 1])
             return values
 
@@ -130,8 +157,7 @@ class _Rule:
             yield Part(-replaced.value, replaced.error)
         pivot = max(problem.balance, lowest)
         yield (fixed := problem.at_cut(self.cut(pivot)))
-        yield self.beyond(pivot, lowest, BELOW, fixed.value[FNP])
-        yield self.beyond(pivot, 0.0, ABOVE, fixed.value[FNP])
+        yield self.around(pivot, lowest, fixed.value[FNP])
 
 
 def rates(problem: Problem, procedure: Procedure, level: float) -> Rates:

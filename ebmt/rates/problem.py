@@ -106,7 +106,7 @@ class Problem:
         while sign * (end - log_w) > 0:
             score = self.score(log_w)
             blur = blur_at(score, 1.0, SHARPNESS[0])
-            law = law_of(self.p, score, math.inf, blur, 0.0, 0.0)
+            law = law_of(self.p, score, math.inf, blur)
             if not len(law.y):
                 raise unreachable("the slab is too steep for means this large")
             yield log_w, math.exp(contour(score, law, 0.0, False, blur, sign).log_bound)

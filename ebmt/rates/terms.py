@@ -47,6 +47,14 @@ class Law(NamedTuple):
     spared: int  # how many of the nodes lie below the cut
 
 
+class Line(NamedTuple):
+    """The z = tilt + iω at which a law must give E e^(zY)."""
+
+    tilt: float
+    frequency: float  # the highest ω
+    log_sizes: np.ndarray  # log E e^(tilt·(Y − E Y)) by group, roughly
+
+
 @kernel
 def score_at(p: Table, groups: Groups, log_w: float) -> Score:
     """Return the score at a weight. Its means cancel over decades, so they come from m₁."""
@@ -83,20 +91,18 @@ def beyond(x: float, mu: float) -> float:
 
 
 @kernel
-def _is_seen(score: Score, tilt: float, x: float, after: float, low: float, high: float) -> bool:
+def _is_seen(score: Score, line: Line, x: float, after: float, low: float, high: float) -> bool:
     """Whether some group, once tilted, may have a value in a panel where Y runs low to high."""
     for k in range(len(score.counts)):
         distance = max(x - score.means[k], score.means[k] - after, 0.0)
-        gain = tilt * ((high if tilt > 0 else low) - score.centres[k])
+        gain = line.tilt * ((high if line.tilt > 0 else low) - score.centres[k]) - line.log_sizes[k]
         if math.log(score.counts[k]) + log_phi(distance) + gain > _LOG_UNSEEN:
             return True
     return False
 
 
 @kernel
-def _edges(
-    p: Table, score: Score, cut: float, detail: float, tilt: float, frequency: float
-) -> list[float]:
+def _edges(p: Table, score: Score, cut: float, detail: float, line: Line) -> list[float]:
     """Return the panels' ends. The last is below 0 if there would be too many."""
     core = 2 + math.log1p(1 / detail)  # e^(zY) is nearly constant beyond ± this log(w·g/φ)
     last = score.means[-1] + _UNDERFLOW
@@ -111,24 +117,24 @@ def _edges(
         step = min(_WIDTH, max(_RISE, 0.5 * (abs(height) - core)) / steepest)
         # The nulls that are rejected lie just beyond the cut, where φ falls steeply.
         step = min(step, max(2 * _RISE, 0.25 * abs(x * x - cut * cut)) / (x + _WIDTH))
-        if frequency > 0:
+        if line.frequency > 0:
             low, high = term(p, score.log_w, x), term(p, score.log_w, x + step)
-            if _is_seen(score, tilt, x, x + step, low, high):
+            if _is_seen(score, line, x, x + step, low, high):
                 # Y's derivative in log(g/φ) is this, and grows at most exponentially.
                 speed = math.exp(min(height, _SATURATED)) * (1 - low) ** 2
-                step = min(step, math.log1p(_PHASE / (frequency * speed)) / steepest)
+                step = min(step, math.log1p(_PHASE / (line.frequency * speed)) / steepest)
         x = min(x + step, cut) if x < cut else x + step
         edges.append(x)
     return edges
 
 
 @kernel
-def law_of(p: Table, score: Score, cut: float, detail: float, tilt: float, frequency: float) -> Law:
-    """Return a rule for E e^(zY) on either side of a cut on |X|, with z = tilt + iω.
+def law_on(p: Table, score: Score, cut: float, detail: float, line: Line) -> Law:
+    """Return a rule for E e^(zY) on either side of a cut on |X|.
 
-    It resolves ω up to `frequency`, and a real z up to 1/`detail`.
+    It serves for z on the line, and for a real z up to 1/`detail`.
     """
-    edges = _edges(p, score, cut, detail, tilt, frequency)
+    edges = _edges(p, score, cut, detail, line)
     size = (len(edges) - 1) * len(_NODES) + (edges[-1] > 0)
     y, mass = np.empty(size), np.empty((len(score.means), size))
     spared = 0
@@ -146,6 +152,12 @@ def law_of(p: Table, score: Score, cut: float, detail: float, tilt: float, frequ
         for k in range(len(score.means)):
             mass[k, -1] = beyond(edges[-1], score.means[k])
     return Law(y, mass, spared)
+
+
+@kernel
+def law_of(p: Table, score: Score, cut: float, detail: float) -> Law:
+    """Return the rule for a real z alone."""
+    return law_on(p, score, cut, detail, Line(0.0, 0.0, score.centres))
 
 
 @kernel

@@ -11,17 +11,20 @@ from typing import NamedTuple
 import numpy as np
 
 from ebmt.fast.jit import compiler, inlined, kernel
-from ebmt.rates.terms import Law, Score, beyond
+from ebmt.rates.terms import Law, Line, Score, beyond
 
 _SERIES_UP_TO, _SERIES_TERMS = 0.1, 10  # the first term left out is 5e-17 of the sum
 _NEGLIGIBLE = 1e-13  # a node that moves the log of T's transform by less is left out
+_FAR = 2.0  # from this log of a group's transform on, no digits cancel in the plain sum
+_HUGE = 1e100  # and from this size on, its remainders may have overflowed
 
 
 class Transforms(NamedTuple):
     """By frequency and group."""
 
-    rise: np.ndarray  # E e^(zU) − 1
-    rejected: np.ndarray  # E e^(zU)·1{|X| ≥ cut}
+    rise: np.ndarray  # E e^(zU)/unit − 1
+    rejected: np.ndarray  # E e^(zU)·1{|X| ≥ cut}/unit
+    log_unit: np.ndarray  # by group alone: 0, unless the tilt takes the transform far above 1
 
 
 @inlined
@@ -45,6 +48,17 @@ def log1p(z: complex) -> complex:
 
 
 @kernel
+def _log_size(score: Score, law: Law, k: int, c: float) -> float:
+    """Return log E e^(cU) for group k as a plain sum, which does not overflow."""
+    top, total = -math.inf, 0.0
+    for j in range(len(law.y)):
+        top = max(top, c * law.y[j]) if law.mass[k, j] > 0 else top
+    for j in range(len(law.y)):
+        total += law.mass[k, j] * math.exp(min(c * law.y[j] - top, 0.0))
+    return top + math.log(total) - c * score.centres[k]
+
+
+@kernel
 def at_doublings(score: Score, law: Law, first: float, count: int) -> np.ndarray:
     """Return log E e^(cU) by c and group, for the real c = first, 2·first, 4·first and so on."""
     rise = np.zeros((count, len(score.counts)))
@@ -57,7 +71,10 @@ def at_doublings(score: Score, law: Law, first: float, count: int) -> np.ndarray
                     rise[i, k] += law.mass[k, j] * rest
                     linear, rest = 2 * linear, 2 * rest + (linear + rest) ** 2
         for i in range(count):
-            rise[i, k] = math.log1p(rise[i, k])
+            is_finite = rise[i, k] < _HUGE
+            rise[i, k] = (
+                math.log1p(rise[i, k]) if is_finite else _log_size(score, law, k, first * 2.0**i)
+            )
     return rise
 
 
@@ -80,33 +97,47 @@ def _sweep(nodes: np.ndarray, count: int, tilt: float, step: float, out: np.ndar
 
 
 @kernel
-def along_line(
-    score: Score, law: Law, cut: float, tilt: float, step: float, count: int
-) -> Transforms:
-    """Return the transforms at z = tilt + i·j·step, for j < count."""
-    rise = np.zeros((count, len(score.counts)), np.complex128)
-    rejected = np.zeros((count, len(score.counts)), np.complex128)
+def _set_node(
+    nodes: np.ndarray, i: int, mass: float, u: float, now: float, stride: complex
+) -> None:
+    nodes[0, i], nodes[1, i], nodes[2, i], nodes[3, i] = mass, u, now, 0.0
+    nodes[4, i], nodes[5, i] = stride.real, stride.imag
+
+
+@kernel
+def along_line(score: Score, law: Law, cut: float, line: Line, count: int) -> Transforms:
+    """Return the transforms at `count` even steps from ω = 0 to the line's highest frequency."""
+    shape, tilt, step = (count, len(score.counts)), line.tilt, line.frequency / (count - 1)
+    rise, rejected = np.zeros(shape, np.complex128), np.zeros(shape, np.complex128)
+    log_unit = np.zeros(len(score.counts))
     nodes, part = np.empty((6, len(law.y))), np.empty(count, np.complex128)
-    largest = abs(tilt) + step * count
     for k in range(len(score.counts)):
-        first_moment = 0.0
+        # A group that the tilt moves far is summed under its tilted law, with no linear term.
+        is_far = line.log_sizes[k] > _FAR
+        log_unit[k] = _log_size(score, law, k, tilt) if is_far else 0.0
+        share = first_moment = 0.0
         for start, stop in ((0, law.spared), (law.spared, len(law.y))):
-            kept, first_moment = 0, 0.0
+            kept, share, first_moment = 0, 0.0, 0.0
             for i in range(start, stop):
-                u = law.y[i] - score.centres[k]
-                first_moment += law.mass[k, i] * u
-                size = score.counts[k] * law.mass[k, i] * (largest * u) ** 2
+                mass, u = law.mass[k, i], law.y[i] - score.centres[k]
+                if is_far:
+                    mass = math.exp(math.log(mass) + tilt * u - log_unit[k])
+                    share += mass
+                    if mass > _NEGLIGIBLE:
+                        _set_node(nodes, kept, mass, 0.0, 0.0, cmath.exp(1j * step * u) - 1)
+                        kept += 1
+                    continue
+                first_moment += mass * u
+                size = score.counts[k] * mass * ((abs(tilt) + line.frequency) * u) ** 2
                 if size > _NEGLIGIBLE or (tilt * u > 1 and size * math.exp(tilt * u) > _NEGLIGIBLE):
-                    now, stride = _remainder(complex(tilt * u)), _remainder(1j * step * u)
-                    nodes[0, kept], nodes[1, kept] = law.mass[k, i], u
-                    nodes[2, kept], nodes[3, kept] = now.real, 0.0
-                    nodes[4, kept], nodes[5, kept] = stride.real, stride.imag
+                    now = _remainder(complex(tilt * u)).real
+                    _set_node(nodes, kept, mass, u, now, _remainder(1j * step * u))
                     kept += 1
             _sweep(nodes, kept, tilt, step, part)
             for j in range(count):
                 rise[j, k] += part[j]
-        # `part` and `first_moment` are now those of the nodes beyond the cut.
-        share = beyond(cut, score.means[k])
+        # `part`, `share` and `first_moment` are now those of the nodes beyond the cut.
+        share = share if is_far else beyond(cut, score.means[k])
         for j in range(count):
             rejected[j, k] = share + complex(tilt, j * step) * first_moment + part[j]
-    return Transforms(rise, rejected)
+    return Transforms(rise, rejected, log_unit)

@@ -43,7 +43,7 @@ class Sides(NamedTuple):
 
 
 def _rare_contour(score: Score, law: Law, blur: float, sign: float) -> Contour:
-    """Return `inversion.contour`'s line, but near the saddle point and relative to the bound."""
+    """Return the same as `inversion.contour`, but near the saddle point and relative to the bound."""
     first, count = doublings(score, law, blur)
     firsts = first * 2 ** (np.arange(_TILTS_PER_DOUBLING) / _TILTS_PER_DOUBLING)
     tilts = np.outer(firsts, 2.0 ** np.arange(count)).ravel()
@@ -61,16 +61,16 @@ def _side(
 ) -> tuple[np.ndarray, float]:
     """Return P(sign·T > 0) in each blur, and the error that no sharper blur would lower."""
     blur = blur_at(score, 0.0, sharpness)
-    law = law_of(problem.p, score, math.inf, blur, 0.0, 0.0)
-    line = _rare_contour(score, law, blur, sign)
-    if line.log_bound < _LEAST:
+    law = law_of(problem.p, score, math.inf, blur)
+    path = _rare_contour(score, law, blur, sign)
+    if path.log_bound < _LEAST:
         return np.zeros(2), math.exp(_LEAST)
-    if line.log_bound > _RARE:
+    if path.log_bound > _RARE:
         values, doubt, _ = split(problem.p, score, math.inf, False, sharpness, sign)
         return values[:, ONE], doubt
     no_cut = cut_at(score.counts, score.means, math.inf, False)
-    values = invert(problem.p, score, law, no_cut, 0.0, blur, line)
-    return values[:, ONE], _TAIL_ERROR * math.exp(line.log_bound)
+    values = invert(problem.p, score, law, no_cut, 0.0, blur, path)
+    return values[:, ONE], _TAIL_ERROR * math.exp(path.log_bound)
 
 
 def sides(problem: Problem, w: float) -> Sides:
