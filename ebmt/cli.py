@@ -104,8 +104,9 @@ def _check(results: Sequence[Result], slab: Slab | None, options: argparse.Names
         verdicts = [verdict for report in reports for verdict in report.verdicts]
         expected = sum(verdict.as_expected for verdict in verdicts)
         print(f"\n{expected} of {len(verdicts)} verdicts are as expected.")
-        if left_out := sum(len(r.result.claims) - len(r.verdicts) for r in reports if slab):
-            print(f"Left out, as simulated or about another slab: {left_out} of their claims.")
+        claims = [claim for result in results for claim in result.claims]
+        if left_out := sum(not claim.is_about(slab) for claim in claims if slab):
+            print(f"Claims left out, as simulated or about other slabs: {left_out}.")
         if wrong:
             print(f"Look at {', '.join(wrong)}.")
     return int(bool(wrong))

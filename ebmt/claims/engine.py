@@ -1,5 +1,6 @@
 """The one door to a verdict: which judge or prover a claim goes to, and what their answers mean."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -7,7 +8,7 @@ from functools import cache
 from ebmt.claims import boxes, counter_examples, gaps, other_slabs
 from ebmt.claims.declare import AnyClaim, Claim, Evidence, Reduction
 from ebmt.claims.judge import judge, models
-from ebmt.claims.rehearsal import rehearse, require_sound
+from ebmt.claims.rehearsal import reads, rehearse, require_sound
 from ebmt.claims.relations import Eq
 from ebmt.claims.search import Best, search
 from ebmt.claims.verdict import Verdict
@@ -121,9 +122,24 @@ def _false_elsewhere(claim: AnyClaim, slab: Slab, backend: str) -> Verdict:
     return found.noting("it is false for other slabs")
 
 
+def _needs_a_missing_Lambda(claim: AnyClaim, slab: Slab) -> bool:
+    return isinstance(claim, Claim) and math.isinf(slab.Lambda) and "Lambda" in reads(claim, slab)
+
+
+def far_tail(assumption: str, slab: Slab) -> list[Verdict]:
+    """Return a failure if the slab's far tail breaks this assumption. No sample reaches so far."""
+    if (how := slab.broken_assumptions.get(assumption)) is None:
+        return []
+    name, domain = "it holds in the far tail", "the slab's far tail"
+    return [Verdict(name, str(slab), "holds", "fails", "sampled", domain, "limit", note=how)]
+
+
 def verdict_under(claim: AnyClaim, slab: Slab, backend: str = "fast") -> Verdict:
     """Judge a claim under any slab that it is about, after a search for the witnesses it lacks."""
     borrowed = other_slabs.with_borrowed_witnesses(claim, slab)
+    if _needs_a_missing_Lambda(borrowed, slab):
+        found = Verdict.on(borrowed, slab, "undecided", witnesses={})
+        return found.noting("it is stated in Λ, and this slab has none")
     if borrowed is claim and slab in claim.slabs:
         return verdict(claim, slab, backend)
     if claim.expected == "fails":
@@ -145,7 +161,10 @@ def best_witnesses(claim: AnyClaim, slab: Slab, carry: bool = False) -> list[Bes
     """Search for each witness's best value. With `carry`, first find those that the slab lacks."""
     if claim.expected == "fails" or (isinstance(claim, Claim) and claim.step):
         return []
-    require_sound(other_slabs.with_borrowed_witnesses(claim, slab) if carry else claim, slab)
+    complete = other_slabs.with_borrowed_witnesses(claim, slab) if carry else claim
+    require_sound(complete, slab)
+    if _needs_a_missing_Lambda(complete, slab):
+        return [Best(claim.name, str(slab), w, "", "") for w in claim.witnesses]
     if carry:
         claim = other_slabs.carry(claim, slab).claim
     return [search(claim, slab, witness) for witness in claim.witnesses]

@@ -67,8 +67,8 @@ class _StandIn:
 class _StandInModel:
     """A `Model` whose every function returns the stand-in."""
 
-    def __init__(self, slab: Slab, number: _StandIn) -> None:
-        self.slab, self._number = slab, number
+    def __init__(self, slab: Slab, number: _StandIn, read: set[str]) -> None:
+        self.slab, self._number, self._read = slab, number, read
 
     def integral(self, f: Callable[[Any], Any], *knots: Any) -> _StandIn:
         f(self._number)
@@ -78,6 +78,7 @@ class _StandInModel:
         if name not in _VOCABULARY:
             near = " or ".join(f"m.{n}" for n in difflib.get_close_matches(name, _VOCABULARY))
             self._number._refuse(f"the model has no {name}; try {near or ', '.join(_VOCABULARY)}")
+        self._read.add(name)
         is_constant = isinstance(vars(Model)[name], property)
         return self._number if is_constant else lambda *arguments, **options: self._number
 
@@ -88,11 +89,11 @@ def _require_arguments(claim: AnyClaim, function: Any, known: Collection[str], a
             raise ValueError(f"{claim.name}: {name} has no range or value; {advice.format(name)}")
 
 
-def rehearse(claim: Claim, slab: Slab) -> Relation:
-    """Run a claim and its formulas on stand-ins, and return the relation that it states."""
+def _run(claim: Claim, slab: Slab, read: set[str]) -> Relation:
+    """Run a claim and its formulas on stand-ins, and note what they `read` of the model."""
     slips: list[str] = []
     number = _StandIn(slips)
-    scope = claim.scope(_StandInModel(slab, number))
+    scope = claim.scope(_StandInModel(slab, number, read))
 
     def run(formula: object) -> None:
         if isinstance(formula, Formula):
@@ -122,6 +123,18 @@ def rehearse(claim: Claim, slab: Slab) -> Relation:
         names = ", ".join(f'"{name}"' for name in claim.variables)
         raise ValueError(f"{claim.name}: a monotonicity names its variable, one of {names}")
     return relation
+
+
+def rehearse(claim: Claim, slab: Slab) -> Relation:
+    """Return the relation that a claim states, between stand-ins."""
+    return _run(claim, slab, set())
+
+
+def reads(claim: Claim, slab: Slab) -> set[str]:
+    """Return the names of the model's that a claim and its domain use."""
+    read: set[str] = set()
+    _run(claim, slab, read)
+    return read
 
 
 def _require_ends(where: str, range_: Range, witnesses: dict[str, str]) -> None:

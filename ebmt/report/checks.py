@@ -13,7 +13,7 @@ import numpy as np
 from ebmt import lemmas
 from ebmt.arguments import choice
 from ebmt.claims import Claim, Result, Verdict, counter_examples
-from ebmt.claims.engine import BACKENDS, PROOFS, asks_for_proof
+from ebmt.claims.engine import BACKENDS, PROOFS, asks_for_proof, far_tail
 from ebmt.claims.sampler import sides
 from ebmt.claims.search import Best
 from ebmt.claims.witnesses import Onset
@@ -90,7 +90,7 @@ def constants_table(found: Sequence[Best]) -> Table:
     """Return a row per claim and witness, with a column per slab."""
     entries: dict[tuple[str, str], dict[str, Cell]] = {}
     for best in found:
-        cell = Cell(_best_text(best), f"committed {number(best.committed)}")
+        cell = Cell(_best_text(best), f"committed {number(best.committed)}" if best.committed else "")
         entries.setdefault((best.claim, best.witness.symbol), {})[best.slab] = cell
     seen = dict.fromkeys(best.slab for best in found)
     slabs = [str(slab) for slab in PAPER_SLABS if str(slab) in seen or not seen]
@@ -118,12 +118,19 @@ class Report:
         """Whether there are claims and each ended as expected."""
         return bool(self.verdicts) and all(verdict.as_expected for verdict in self.verdicts)
 
+    @property
+    def caution(self) -> str:
+        """Which assumptions the slab breaks, if any: the paper then promises nothing."""
+        broken = list(self.slab.broken_assumptions) if self.slab else []
+        return f"The {self.slab} slab breaks the assumptions {', '.join(broken)}." if broken else ""
+
     def to_json(self) -> dict[str, Any]:
         claims = [
             asdict(v) | {"margin": None if math.isnan(v.margin) else v.margin}
             for v in self.verdicts
         ]
-        return {"id": self.result.id, "printed": self.result.printed, "claims": claims}
+        found = {"id": self.result.id, "printed": self.result.printed, "claims": claims}
+        return found | ({"broken_assumptions": self.slab.broken_assumptions} if self.slab else {})
 
     def constants(self) -> Table:
         """Search for the best value of each witness, and show it beside the committed one."""
@@ -148,6 +155,7 @@ class Report:
     def __repr__(self) -> str:
         false = " [false as printed]" if self.result.printed == "false" else ""
         lines = [f"{self.result.label}: {self.result.title}{false}"]
+        lines += [f"  {self.caution}"] if self.caution else []
         name = None
         for v in _merged(self.verdicts):
             if v.name != name:
@@ -158,6 +166,9 @@ class Report:
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
+        return (f"<p>{Cell(self.caution).html()}</p>" if self.caution else "") + self._claims_html()
+
+    def _claims_html(self) -> str:
         verdicts = _merged(self.verdicts)
         claims = {name: list(group) for name, group in groupby(verdicts, attrgetter("name"))}
         if len(verdicts) <= _FOLD_PAST:
@@ -206,7 +217,10 @@ def check_all(
     choice("backend", backend, BACKENDS)
     results = _results(chosen, slab)
     outcomes = run([jobs(result, backend, slab) for result in results], workers)
-    return [Report(*pair, slab) for pair in zip(results, outcomes, strict=True)]
+    return [
+        Report(result, [*(far_tail(result.id, slab) if slab else []), *verdicts], slab)
+        for result, verdicts in zip(results, outcomes, strict=True)
+    ]
 
 
 def check(result: Result | str, backend: str = "fast", *, slab: Slab | None = None) -> Report:

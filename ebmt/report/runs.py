@@ -8,7 +8,7 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Thread
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from tqdm import tqdm
 from ebmt import lemmas
 from ebmt.arguments import whole
 from ebmt.claims import Result, engine, progress
-from ebmt.slabs import PAPER_SLABS, Slab
+from ebmt.slabs import Slab
 
 SEARCH = "search"
 _BUILD_CACHE = "EBMT_BUILD_CACHE"  # the book's build names a folder for one state of the source
@@ -36,8 +36,8 @@ class Job(NamedTuple):
 
     @property
     def travels(self) -> bool:
-        """Whether another process could repeat it: a function of one's own is known only here."""
-        return isinstance(self.result, str) and type(self.slab) in map(type, PAPER_SLABS)
+        """Whether another process could repeat it: a result of one's own is known only here."""
+        return isinstance(self.result, str)
 
 
 def _compute(job: Job) -> Any:
@@ -82,12 +82,27 @@ def _start_worker() -> None:
     Thread(target=follow_parent, daemon=True).start()
 
 
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Workers inherit this, so a Ctrl-C while they import gives no tracebacks."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _in_processes(flat: Sequence[Job], workers: int) -> Iterator[Any]:
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(workers, context, _start_worker) as pool:
         try:
-            for future in [pool.submit(_run, job) for job in flat]:
+            with _ctrl_c_held():
+                futures = [pool.submit(_run, job) for job in flat]
+            for future in futures:
                 yield future.result()
         except BaseException:
             # The pool would wait for the claims in hand, and one can take minutes.
