@@ -3,7 +3,7 @@
 import math
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 
 from ebmt.claims import boxes, counter_examples, gaps, other_slabs
 from ebmt.claims.declare import AnyClaim, Claim, Evidence, Reduction
@@ -103,7 +103,7 @@ def _judge(claim: AnyClaim, slab: Slab, backend: str) -> Verdict:
 
 
 # The book's claims are premises of many others. A user's may read globals that change.
-_remembered = cache(_judge)
+_remembered = lru_cache(4096)(_judge)
 
 
 def verdict(claim: AnyClaim, slab: Slab, backend: str = "fast") -> Verdict:

@@ -100,7 +100,7 @@ def _conclude(
     ties = 0
     for index in again:
         point = found.point(index)
-        outcome = exact.at_point(claim, pair.reference, point, persist=not may_tie[index])
+        outcome = exact.at_point(claim, pair.reference, point, persist=not found.excepted[index])
         if outcome.status == "fails":
             return _failure(claim, pair, point, found.kind)
         if outcome.status == "holds":

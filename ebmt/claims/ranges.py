@@ -15,7 +15,7 @@ from ebmt.fast.wide import Wide
 
 
 class Cut(str):
-    """An open end, at ±∞ or at a weight of 0, given by the value at which sampling stops."""
+    """An open end, such as ∞ or a weight of 0, given by the value at which sampling stops."""
 
 
 INF = math.inf
@@ -131,9 +131,9 @@ class Range:
         """Return the interval that is meant, with its open ends."""
         if not (self.open_low or self.open_high):
             return self.describe(witnesses)
-        bottom = "(−∞" if isinstance(self, Span) else "(0"
-        low = bottom if self.open_low else f"[{spell(self.low, witnesses)}"
-        return f"{low}, " + ("∞)" if self.open_high else f"{spell(self.high, witnesses)}]")
+        bottom, top = self.bounds[1:-1].replace("inf", "∞").replace("-", "−").split(", ")
+        low = f"({bottom}" if self.open_low else f"[{spell(self.low, witnesses)}"
+        return f"{low}, " + (f"{top})" if self.open_high else f"{spell(self.high, witnesses)}]")
 
 
 class Span(Range):
@@ -208,6 +208,9 @@ class Level(Range):
 
     def __init__(self, low: End = "1e-9", high: End = ALMOST_ONE) -> None:
         super().__init__(low, high)
+
+    def _nearer(self, cut: Wide, factor: float) -> Wide:
+        return cut / factor if float(cut) < 0.5 else 1 - (1 - cut) / factor
 
     def _forward(self, value: Wide, scope: Scope) -> np.ndarray:
         return (value / (1 - value)).log()
