@@ -1,16 +1,17 @@
 """From a claim to its verdict, on the fast or the reference back end."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 from mpmath import mp
 
-from ebmt.claims import counter_examples, exact, gaps
+from ebmt.claims import counter_examples, exact, gaps, progress
 from ebmt.claims.cases import judge_cases
 from ebmt.claims.declare import AnyClaim, CaseClaim, Claim, Status
+from ebmt.claims.rehearsal import reads
 from ebmt.claims.relations import Eq
 from ebmt.claims.sampler import NEXT, Point, Sample, evaluate, first_grid_text, inwards, sample
 from ebmt.claims.verdict import Verdict, storable
@@ -23,6 +24,8 @@ from ebmt.slabs import Slab
 _CLOSE = 8  # of those too close for floats
 _TIED = 2  # of those where the claim expects a tie
 _REFERENCE = 6  # on the reference back end
+_SLAB_FREE = {"pi", "Lambda", "num", "exp", "expm1", "log", "log1p", "sqrt", "minimum", "maximum"}
+_SLAB_FREE |= {"integral", "phi", "Phi_bar", "Phi_bar_inv", "r"}
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,8 @@ def _spread_out(indices: np.ndarray, count: int) -> list[int]:
 
 def _failure(claim: Claim, pair: Models, point: Point, kind: str) -> Verdict:
     """Report a failure only once mpmath has seen it too."""
-    outcome = exact.at_point(claim, pair.reference, point)
+    persist = not _is_too_slow_in_mpmath(claim, pair.fast.slab)
+    outcome = exact.at_point(claim, pair.reference, point, persist)
     status: Status = "fails" if outcome.status == "fails" else "undecided"
     if status == "undecided":
         note = f"mpmath sees no failure here, at {outcome.digits} digits"
@@ -97,10 +101,13 @@ def _conclude(
         again = list(dict.fromkeys([int(found.ranked()[0]), *spread, *open_]))
     clear = np.flatnonzero(fast & (~found.close | (found.kind == Eq.kind)))
     margins = {int(i): float(found.margin[i]) for i in clear}
-    ties = 0
+    ties, persist = 0, not _is_too_slow_in_mpmath(claim, slab)
     for index in again:
+        progress.tell(f"point {again.index(index) + 1} of {len(again)} in mpmath")
         point = found.point(index)
-        outcome = exact.at_point(claim, pair.reference, point, persist=not found.excepted[index])
+        outcome = exact.at_point(
+            claim, pair.reference, point, persist and not found.excepted[index]
+        )
         if outcome.status == "fails":
             return _failure(claim, pair, point, found.kind)
         if outcome.status == "holds":
@@ -134,12 +141,44 @@ def _conclude(
     )
 
 
+def _is_too_slow_in_mpmath(claim: Claim, slab: Slab) -> bool:
+    """Without closed forms each value is a quadrature, so one point can take minutes."""
+    return not slab.has_formulas("certified") and not reads(claim, slab) <= _SLAB_FREE
+
+
+def _in_floats(claim: Claim, slab: Slab, found: Sample) -> Verdict:
+    """Conclude with no second opinion, and except the points that floats cannot decide."""
+    worst = int(found.ranked()[0])
+    close = int((found.close & (found.kind != Eq.kind)).sum())
+    decided = len(found.margin) - close
+    verdict = Verdict.on(
+        claim,
+        slab,
+        "fails" if found.refuted else "holds" if decided else "undecided",
+        kind=found.kind,
+        margin=float(found.margin[worst]),
+        worst=storable(found.point(worst)),
+        points=1 if found.refuted else decided,
+    )
+    if found.refuted:
+        undefined = "a side is undefined here" if math.isnan(verdict.margin) else ""
+        return verdict.noting(undefined).noting("in floats alone")
+    if close:
+        return replace(
+            verdict, domain=f"{verdict.domain}, but for {close} points too close to call"
+        )
+    return verdict
+
+
 def _on_domain(claim: Claim, pair: Models, backend: str) -> Verdict:
-    if claim.counter_example is not None:
+    floats_only = backend != "reference" and _is_too_slow_in_mpmath(claim, pair.fast.slab)
+    if claim.counter_example is not None and not floats_only:
         return _failure(claim, pair, _stated_point(claim, pair.fast), counter_examples.KIND)
     found, may_tie = _with_neighbours(claim, pair.fast, sample(claim, pair.fast, claim.seed))
     if not len(found.margin):
         return Verdict.on(claim, pair.fast.slab, "fails", note="no point was judged")
+    if floats_only:
+        return _in_floats(claim, pair.fast.slab, found)
     if found.refuted:
         return _failure(claim, pair, found.point(int(found.ranked()[0])), found.kind)
     return _conclude(claim, pair, found, may_tie, fast=backend != "reference")

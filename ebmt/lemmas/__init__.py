@@ -3,7 +3,7 @@
 import difflib
 import pkgutil
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from importlib import import_module
 
@@ -20,10 +20,25 @@ def _place(result: Result) -> tuple[int, int]:
 
 
 @cache
+def _declared() -> dict[Result, set[str]]:
+    """Return every result, with the modules that have it by name."""
+    found = defaultdict(set)
+    for module in pkgutil.walk_packages(__path__, f"{__name__}."):
+        for value in vars(import_module(module.name)).values():
+            if isinstance(value, Result):
+                found[value].add(module.name)
+    return dict(found)
+
+
+def modules(result: Result) -> frozenset[str]:
+    """Return the modules that declare one of the paper's results, or any of its claims."""
+    return frozenset(_declared()[result] | {claim.function.__module__ for claim in result.claims})
+
+
+@cache
 def results() -> dict[str, Result]:
     """Return every declared result by its id, in the paper's order."""
-    modules = [import_module(m.name) for m in pkgutil.walk_packages(__path__, f"{__name__}.")]
-    found = {v for module in modules for v in vars(module).values() if isinstance(v, Result)}
+    found = _declared()
     if repeated := [name for name, count in Counter(r.id for r in found).items() if count > 1]:
         raise ValueError(f"two results have the ID {repeated[0]}")
     return {result.id: result for result in sorted(found, key=_place)}
@@ -40,6 +55,8 @@ def _bare(text: str) -> str:
 
 def find(name: str) -> Result:
     """Return the result with this id or label; letter case and punctuation do not matter."""
+    if name in results():
+        return results()[name]
     known = {_bare(text): r for r in results().values() for text in (r.id, r.label)}
     if _bare(name) in known:
         return known[_bare(name)]

@@ -90,7 +90,9 @@ def constants_table(found: Sequence[Best]) -> Table:
     """Return a row per claim and witness, with a column per slab."""
     entries: dict[tuple[str, str], dict[str, Cell]] = {}
     for best in found:
-        cell = Cell(_best_text(best), f"committed {number(best.committed)}" if best.committed else "")
+        cell = Cell(
+            _best_text(best), f"committed {number(best.committed)}" if best.committed else ""
+        )
         entries.setdefault((best.claim, best.witness.symbol), {})[best.slab] = cell
     seen = dict.fromkeys(best.slab for best in found)
     slabs = [str(slab) for slab in PAPER_SLABS if str(slab) in seen or not seen]

@@ -15,13 +15,13 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-from ebmt import lemmas
+from ebmt import lemmas, sources
 from ebmt.arguments import whole
 from ebmt.claims import Result, engine, progress
 from ebmt.slabs import Slab
 
 SEARCH = "search"
-_BUILD_CACHE = "EBMT_BUILD_CACHE"  # the book's build names a folder for one state of the source
+_BUILD_CACHE = "EBMT_BUILD_CACHE"  # the book's build names a folder for one state of the engine
 _DELAY = 1.0  # seconds before a progress bar appears
 
 
@@ -51,9 +51,10 @@ def _compute(job: Job) -> Any:
 def _run(job: Job) -> Any:
     # The book's overview pages do not repeat the work of the others.
     folder = os.environ.get(_BUILD_CACHE)
-    if not folder or not job.travels:
+    if not folder or not isinstance(job.result, str):
         return _compute(job)
-    path = Path(folder, hashlib.sha256(repr(job).encode()).hexdigest())
+    declared = sources.digest(lemmas.modules(lemmas.find(job.result)))
+    path = Path(folder, hashlib.sha256(f"{job!r} {declared}".encode()).hexdigest())
     if not path.exists():
         draft = path.with_suffix(f".{os.getpid()}")
         draft.write_bytes(pickle.dumps(_compute(job)))
