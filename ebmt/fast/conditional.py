@@ -24,6 +24,7 @@ _TOP_TERMS = np.linalg.inv(legendre.legvander(_NODES, _SIZE - 1))[-2:].copy()
 _MISFIT = 1e-8  # of the polynomial. Where the density is smooth, the rule's error is its square.
 _FIRST_STEP, _GROWTH = 3.5, 1.5  # two steps take φ down by more than _NEGLIGIBLE
 _NEGLIGIBLE = 37.0  # a fall in the log density that leaves less than a rounding error
+_HIDDEN = 28.0  # the same for a peak that nothing has shown, which may then cost 1e-12
 _DEPTH = 64  # of halving
 _ROOM = 1000 * _SIZE  # nodes of a rule; a smooth slab takes about 100
 _EMPTY: Any = np.int64(0)  # numba would compile the kernels again for a literal 0
@@ -83,9 +84,12 @@ def _march(
             continue
         log_total = np.logaddexp(log_total, log_size + math.log(mass))
         start, n, depth = stop, n + _SIZE, depth - 1
-        # The far end counts too: beyond a valley, a second peak may lie at 0.
         if not max(logs[-1], at_end) + math.log(step) > log_total - _NEGLIGIBLE:
-            break
+            # This may be a valley. Even the slab's whole mass, further on, must count for little.
+            nearest = max(side * (start - x), 0.0)
+            if not curve * nearest**2 - math.log(scale) > log_total - _HIDDEN:
+                break
+            step *= _GROWTH**2
     return n
 
 
@@ -111,7 +115,8 @@ def mass(p: Table, x: float, low: float, high: float, u: float) -> float:
 def noise_law(p: Table, scale: float, x: float, tilt: float) -> tuple[float, np.ndarray]:
     """Return x, and rows of a node for θ and its log probability.
 
-    A very large x is brought nearer first, which leaves the law of the noise x − θ as it is.
+    A very large x is brought nearer first, which leaves the law of the noise x − θ as it is,
+    unless the slab's tail is lighter than exponential.
     """
     x = math.copysign(min(abs(x), _FAR + (2 * p.a * scale if p.a < math.inf else 0.0)), x)
     rule = np.empty((_ROOM, 2))

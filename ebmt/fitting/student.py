@@ -1,7 +1,7 @@
 """From t statistics to the z-scores with the same tail probability, and back.
 
 Put q = t²/df and s = tanh(log(1 + q)/8), which takes only square roots to find. Then
-z² = df·s·R(s, 1/df), where R lies between 5 and 9 and is so smooth that one polynomial matches it
+z² = df·s·R(s, df), where R lies between 5 and 9 and is so smooth that one polynomial matches it
 to rounding error, for every df ≥ 1 and log(1 + q) ≤ 4. SciPy gives that polynomial, and the rest.
 """
 
@@ -21,10 +21,9 @@ LEAST_DF = 0.1  # the least that is tested; at 0.1 a 95% interval is already 1e1
 _NORMAL_DF = 1e300  # SciPy overflows beyond, where t is z up to 1e142
 _REACH = 4.0  # of log(1 + q)
 _LAST_Q, _LAST_S = math.expm1(_REACH), math.tanh(_REACH / 8)
-_ROWS, _COLUMNS = 16, 24  # R's terms in s and in 1/df
-_THIRD = _COLUMNS // 3
-# The higher powers of s need fewer terms in 1/df: two thirds from this row, and one from that.
-_SHORTER, _SHORTEST = 6, 10
+_ROWS, _COLUMNS = 16, 16  # R's terms in s, and in 1/(df + 1), which needs fewer than 1/df
+# The higher powers of s need fewer columns still: from each of these rows on, so many.
+_MIDDLE_ROW, _MIDDLE, _HIGH_ROW, _HIGH = 7, 12, 10, 4
 _RUN = 512  # values at a time: their working arrays stay in the first-level cache
 _FAR_TERMS = 9  # of a series in 1/(1 + q), beyond the reach
 
@@ -66,13 +65,13 @@ def _to_powers(terms: int) -> np.ndarray:
 
 @cache
 def polynomial() -> np.ndarray:
-    """Return R's coefficients, in variables that run from −1 to 1 as s and 1/df cross the range."""
+    """Return R's coefficients, in variables that run from −1 to 1 across the range."""
     down, across = chebyshev.chebpts1(_ROWS), chebyshev.chebpts1(_COLUMNS)
-    s, df = np.meshgrid(_LAST_S * (1 + down) / 2, 2 / (1 + across), indexing="ij")
+    s, df = np.meshgrid(_LAST_S * (1 + down) / 2, 4 / (1 + across) - 1, indexing="ij")
     t = np.sqrt(df * np.expm1(8 * np.arctanh(s)))
     c = chebyshev.chebfit(down, _by_scipy(t, df) ** 2 / (df * s), _ROWS - 1)
     c = chebyshev.chebfit(across, c.T, _COLUMNS - 1).T
-    c[_SHORTER:, 2 * _THIRD :] = c[_SHORTEST:, _THIRD:] = 0
+    c[_MIDDLE_ROW:, _MIDDLE:] = c[_HIGH_ROW:, _HIGH:] = 0
     return _to_powers(_ROWS) @ c @ _to_powers(_COLUMNS).T
 
 
@@ -81,7 +80,7 @@ def at_one_df(c: np.ndarray, df: float) -> np.ndarray:
     """Return the coefficients in s alone, from those of `polynomial`."""
     row = np.empty(_ROWS)
     for j in range(_ROWS):
-        row[j] = series(c[j], 2 / df - 1, _COLUMNS)
+        row[j] = series(c[j], 4 / (df + 1) - 1, _COLUMNS)
     return row
 
 
@@ -124,13 +123,13 @@ def _fill(c: np.ndarray, t: np.ndarray, df: np.ndarray, out: np.ndarray) -> None
             inverse = 1 / dfs[i]
             q = ts[i] * ts[i] * inverse
             r = _s_over_q(q)
-            s[i], v[i], total[i] = _place(q * r), 2 * inverse - 1, 0.0
+            s[i], v[i], total[i] = _place(q * r), 4 / (dfs[i] + 1) - 1, 0.0
             ratio[i] = r if (q <= _LAST_Q) & (inverse <= 1) else math.nan
         for j in range(_ROWS - 1, -1, -1):
-            if j >= _SHORTEST:
-                _add_row(c[j], _THIRD, s, v, total)
-            elif j >= _SHORTER:
-                _add_row(c[j], 2 * _THIRD, s, v, total)
+            if j >= _HIGH_ROW:
+                _add_row(c[j], _HIGH, s, v, total)
+            elif j >= _MIDDLE_ROW:
+                _add_row(c[j], _MIDDLE, s, v, total)
             else:
                 _add_row(c[j], _COLUMNS, s, v, total)
         for i in range(len(total)):

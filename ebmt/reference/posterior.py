@@ -9,12 +9,14 @@ from ebmt.reference.formulas import formulas
 from ebmt.reference.numerics import Real, exclusive, guard, integrate, ladder, root, within
 from ebmt.slabs import CAUCHY, Slab
 
+_STRIDE = 4  # between the first knots; `mode` may also be off by this much
+
 
 def _integral(f: Callable[[Real], Real], x: Real, slab: Slab, start: Real, end: Real) -> Real:
     """Return ∫ f·γ over part of the positive axis, where f is a Gaussian about x."""
     peak = min(max(formulas(slab).mode(x), start), end)
-    end = min(end, peak + mp.sqrt(2 * mp.prec))
-    width = 4 / (1 + abs(peak - x) + slab.Lambda)
+    end = min(end, peak + _STRIDE + mp.sqrt(2 * mp.prec))
+    width = _STRIDE / (1 + abs(peak - x) + formulas(slab).bend())
     return integrate(lambda u: f(u) * gamma(u, slab), ladder(peak, width, start, end))
 
 
