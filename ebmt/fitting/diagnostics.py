@@ -192,7 +192,7 @@ def _is_wide(data: Scan) -> bool:
     # A null this flat has about the following part of its values below 2. Signals that flatten
     # the centre as much leave far fewer there.
     expected = 0.29 + 1.3 * near / central
-    return central > 0.86 * expected * n
+    return central > 0.88 * expected * n
 
 
 def _spread(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
