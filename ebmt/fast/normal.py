@@ -9,7 +9,7 @@ PHI_0 = 1 / SQRT_2PI
 LOG_PHI_0 = -math.log(SQRT_2PI)
 
 # P/Q interpolates φ/Φ̄ − y at y = 4(1 + c)/(1 − c) for the 22 Chebyshev nodes c. Its relative
-# error on [0, ∞) is below 1e-16. Highest degree first.
+# error on [0, ∞) is below 1e-16. Highest degree first, from tests/fast/mills_coefficients.py.
 _P = (
     1.672197158645098e-07, 5.242964861883321e-06, 8.220081931722647e-05, 0.000835232398811882,
     0.006040661017625456, 0.03236109090905182, 0.1299406731522398, 0.3869868436924847,

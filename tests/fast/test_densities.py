@@ -6,10 +6,11 @@ from mpmath import mp
 
 import ebmt
 from ebmt import reference
-from ebmt.fast.normal import mills_pair
+from ebmt.fast.normal import _P, _Q, mills_pair
 from ebmt.fast.table import BULK, ROOT_WINDOW, table
 from ebmt.reference.densities import Phi_bar, phi
 from tests.fast.compare import CAUCHY, LAPLACE, SLABS, around, assert_close, compare
+from tests.fast.mills_coefficients import coefficients
 
 OF_X = ["gamma", "g", "G_bar", "g_minus", "beta"]
 VALUES = ["l_value", "q_value", "m_value"]
@@ -64,6 +65,10 @@ def test_closed_forms_are_convolutions_of_gamma(x, slab):
         )
         if x < 5:
             assert_close(ebmt.g_minus(x, slab), g_minus, 1e-12)
+
+
+def test_the_mills_coefficients_are_those_of_their_generator():
+    assert coefficients() == (_P, _Q)
 
 
 def test_mills_ratio_is_exact_to_rounding():

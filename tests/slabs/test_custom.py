@@ -53,6 +53,15 @@ def test_a_density_that_is_not_smooth(name):
         compare(function, custom(name), [0.2, 3.5, 40], tolerance=1e-10)
 
 
+def test_a_narrow_bump_is_convolved():
+    def three_cauchy_laws(m, x):
+        return m.log(sum(b / (b * b + (x - c) ** 2) for c, b in [(0, 1), (3, 0.01), (-3, 0.01)]))
+
+    parts = [special.voigt_profile(X - c, 1, b) for c, b in [(0, 1), (3, 0.01), (-3, 0.01)]]
+    slab = ebmt.CustomSlab(three_cauchy_laws, 2)
+    np.testing.assert_allclose(ebmt.g(X, slab), sum(parts) / 3, 1e-10)
+
+
 def test_a_cusp_takes_lambda_from_g():
     slab, x = custom("cusp"), np.linspace(0, 20, 20_001)
     steepest = abs(np.diff(ebmt.log_g(x, slab))).max() / x[1]

@@ -13,7 +13,8 @@ from ebmt.slabs.custom.quadrature import log_integrals, log_tails
 
 _REACH = 40.0  # φ(0)/φ(_REACH) is beyond the floats
 _SQUARES = 350.0  # past exp(this), x² overflows
-_OFFSETS = np.arcsinh([-9.0, -3.0, 0.0, 3.0, 9.0, _REACH])  # first knots in u − x
+_OFFSETS = np.array([-9.0, -3.0, 0.0, 3.0, 9.0, _REACH])  # first knots in u − x
+_STEPS = np.array([0.0, 1, 2, 3, 5, 8])  # first knots in t for g₋; exp(−sinh 8) underflows
 
 
 class Curves(NamedTuple):
@@ -38,8 +39,9 @@ def _log_plus(log_gamma: Curve, s: np.ndarray) -> np.ndarray:
         at = s[i] + np.log1p(np.maximum(offset * shrink[i], -1))
         return log_gamma(np.maximum(at, 0)) - offset * offset / 2 + _log_cosh(t)
 
-    first = -np.arcsinh(np.expm1(np.minimum(s, _SQUARES)))[:, None]
-    return LOG_PHI_0 + log_integrals(integrand, np.c_[first, np.maximum(first, _OFFSETS)])
+    x = np.expm1(np.minimum(s, _SQUARES))[:, None]
+    offsets = np.c_[-x, np.maximum(-x, _OFFSETS), np.clip(log_gamma.details - x, -_REACH, _REACH)]
+    return LOG_PHI_0 + log_integrals(integrand, np.arcsinh(np.sort(offsets)))
 
 
 def _log_minus_ratio(log_gamma: Curve, s: np.ndarray) -> np.ndarray:
@@ -51,7 +53,8 @@ def _log_minus_ratio(log_gamma: Curve, s: np.ndarray) -> np.ndarray:
         u = v * shrink[i]
         return log_gamma(np.log1p(u)) - v * share[i] - u * u / 2 + _log_cosh(t)
 
-    return log_integrals(integrand, np.tile([0.0, 1, 2, 3, 5, 8], (len(s), 1))) - s
+    details = np.minimum(np.arcsinh(log_gamma.details / shrink[:, None]), _STEPS[-1])
+    return log_integrals(integrand, np.sort(np.c_[np.tile(_STEPS, (len(s), 1)), details])) - s
 
 
 @lru_cache(maxsize=16)

@@ -17,15 +17,14 @@ from ebmt.fast.table import CURVE_TERMS, MOST_PANELS
 _NODES = chebyshev.chebpts2(CURVE_TERMS)  # they include the ends, so no corner hides there
 _TO_CHEBYSHEV = np.linalg.inv(chebyshev.chebvander(_NODES, CURVE_TERMS - 1))
 
+TOO_ROUGH = "log_density has too many corners or oscillations to tabulate"
+
 # The first cuts. They are close up to x = 400, so that a narrow bump is seen.
 _FIRST_CUTS = np.r_[np.arange(0, 6, 0.5), 6 * 2.0 ** np.arange(8)]
 _EXACT = 2e-15  # a panel's last terms, relative to its values
 _NOISY = 2e-13  # the same, where halving it no longer gains much: at a corner, or in rounding noise
 _NARROWEST = 1e-14  # relative to its end; a jump stops here
-
-
-class TooRough(ValueError):
-    """The function needs more panels than a slab's record holds."""
+_LAST_DETAIL = 36  # beyond this s, floats are further apart than such a panel is wide
 
 
 class Curve(NamedTuple):
@@ -37,6 +36,13 @@ class Curve(NamedTuple):
     @property
     def end(self) -> float:
         return float(self.edges[-1])
+
+    @property
+    def details(self) -> np.ndarray:
+        """The x that end the panels too narrow for a quadrature on the noise's scale to find."""
+        x = np.expm1(self.edges[self.edges < _LAST_DETAIL])
+        narrow = np.diff(x) < 0.25
+        return x[np.r_[narrow, False] | np.r_[False, narrow]]
 
     def _panels(self, s: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return each point's panel, its place there in [−1, 1], and half that panel's width."""
@@ -68,7 +74,7 @@ def fit_curve(f: Callable[[np.ndarray], np.ndarray], end: float) -> Curve:
     rows: list[np.ndarray] = []
     while len(low):
         if len(starts) + len(low) > MOST_PANELS // 2:
-            raise TooRough(f"near x = {np.expm1(min(np.median(low), 700)):.3g}")
+            raise ValueError(f"{TOO_ROUGH}, near x = {np.expm1(min(np.median(low), 700)):.3g}")
         s = np.minimum(low[:, None] + (high - low)[:, None] * (1 + _NODES) / 2, high[:, None])
         values = np.arcsinh(f(s.ravel())).reshape(s.shape)
         coefficients = (values - values[:, :1]) @ _TO_CHEBYSHEV.T

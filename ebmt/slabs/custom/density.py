@@ -11,7 +11,7 @@ from mpmath import mp
 from ebmt.arguments import shown
 from ebmt.reference.elementary import Elementary
 from ebmt.reference.numerics import Real, exclusive, guard
-from ebmt.slabs.custom.curves import Curve, TooRough, fit_curve
+from ebmt.slabs.custom.curves import Curve, fit_curve
 from ebmt.slabs.custom.quadrature import log_beyond, log_tails
 
 LogDensity = Callable[[Any, Any], Any]
@@ -118,12 +118,7 @@ def tabulate(log_density: LogDensity) -> Curve:
     with mp.workprec(80):
         _require_all_digits(log_density)
         shape, end = _shape(log_density)
-        try:
-            log_mass = _log_mass(fit_curve(shape, end))
-            log_gamma = fit_curve(lambda s: shape(s) - log_mass, end)
-        except TooRough as where:
-            raise ValueError(
-                f"log_density has too many corners or oscillations to tabulate, {where}"
-            ) from None
+        log_mass = _log_mass(fit_curve(shape, end))
+        log_gamma = fit_curve(lambda s: shape(s) - log_mass, end)
     _require_resolved(log_gamma)
     return log_gamma

@@ -10,7 +10,7 @@ from numpy.polynomial.chebyshev import cheb2poly
 from ebmt.fast.table import CURVE_TERMS, MOST_PANELS, TERMS, Series, terms_needed
 from ebmt.slabs.custom import CustomSlab, shape
 from ebmt.slabs.custom.convolution import Curves, curves
-from ebmt.slabs.custom.curves import Curve
+from ebmt.slabs.custom.curves import TOO_ROUGH, Curve
 from ebmt.slabs.custom.quadrature import log_integrals
 
 _KNOTS = np.log1p([0, 0.1, 1, 2, 4, 8, 16, 32, 64, 128])  # u^k exp(−u²/2) peaks at √k < 40
@@ -21,7 +21,8 @@ def _twice_b(log_gamma: Curve, count: int) -> list[Decimal]:
         u = np.expm1(s)
         return np.where(k > 0, k * np.log(u), 0) - u * u / 2 + log_gamma(s) + s
 
-    logs = log_integrals(integrand, np.tile(_KNOTS, (count, 1)))
+    knots = np.union1d(_KNOTS, np.log1p(log_gamma.details))
+    logs = log_integrals(integrand, np.tile(knots, (count, 1)))
     return [2 * Decimal(log).exp() / math.factorial(k) for k, log in enumerate(logs)]
 
 
@@ -29,7 +30,7 @@ def _panels(all_curves: Curves) -> dict[str, Any]:
     """Return the entries of the record that hold the curves."""
     first = np.cumsum([0, *(len(curve.coefficients) for curve in all_curves)])
     if first[-1] > MOST_PANELS:
-        raise ValueError("log_density has too many corners or oscillations to tabulate")
+        raise ValueError(TOO_ROUGH)
     spans, powers = np.zeros((MOST_PANELS, 2)), np.zeros((MOST_PANELS, CURVE_TERMS))
     spans[: first[-1]] = np.vstack([np.c_[c.edges[:-1], c.edges[1:]] for c in all_curves])
     rows = (row for curve in all_curves for row in curve.coefficients)
