@@ -320,7 +320,7 @@ def w_star(n: ArrayLike, s: ArrayLike, slab: Slab = CAUCHY) -> Floats:
 def _balance(n: ArrayLike, theta: ArrayLike, nu: ArrayLike, sign: int, slab: Slab) -> np.ndarray:
     if has_mask(theta):
         flat, _, layout = read("theta", theta)
-        theta = np.ma.array(flat, mask=layout.mask).compressed()
+        theta = flat if layout.mask is None else flat[~layout.mask]
     theta = _real("theta", theta)
     means, counts = np.unique(abs(theta[theta != 0]), return_counts=True)
     if not means.size:

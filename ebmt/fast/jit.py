@@ -15,7 +15,12 @@ F = TypeVar("F", bound=Callable[..., Any])
 Kernel = Callable[..., Any]
 
 # Fused multiply-add is the only liberty by default: NaN, inf and the order of sums matter.
-_DEFAULTS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+_DEFAULTS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"contract"},
+    "no_cfunc_wrapper": True,  # no kernel is passed as a value, and a wrapper takes time to compile
+}
 
 _RAISING = ("cos", "cosh", "exp", "expm1", "log", "log1p", "log2", "sin", "sinh", "sqrt")
 _IEEE_MATH = SimpleNamespace(**vars(math) | {name: getattr(np, name) for name in _RAISING})

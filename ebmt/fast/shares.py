@@ -30,10 +30,15 @@ def _coarse(x: float) -> float:
     """Drop the last six bits, so that a step in x outweighs the rounding errors of a value.
 
     Otherwise the larger of two neighbouring |x| could get the larger value, and no cut-off on |x|
-    would match the values. Below 4 it costs a relative error near 1e-13. Further out the values
-    fall steeply enough without it.
+    would match the values. Below 8 it costs a relative error of up to 5e-13. Further out the values
+    of closed forms fall steeply enough without it.
     """
     return np.int64(np.float64(x).view(np.int64) & -64).view(np.float64)
+
+
+@inlined
+def _steady(p: Table, x: float) -> float:
+    return _coarse(x) if abs(x) < 8 or p.is_tabulated else x
 
 
 @inlined
@@ -59,12 +64,15 @@ def _null_share(w: float, log_evidence: float) -> float:
 @kernel
 def l_value(p: Table, x: float, w: float) -> float:
     """Return ℓ(x; w)."""
+    if abs(x) > BULK:
+        x = _steady(p, x)
     return _bulk_l(p, x, w) if abs(x) <= BULK else _null_share(w, log_ratio(p, x))
 
 
 @kernel
 def q_value(p: Table, x: float, w: float) -> float:
     """Return q(x; w)."""
+    x = _steady(p, x)
     return _bulk_q(p, abs(x), w) if abs(x) <= BULK else _null_share(w, log_tail_ratio(p, x))
 
 
@@ -73,7 +81,7 @@ def m_value(p: Table, x: float, w: float) -> float:
     """Return m(x; w)."""
     if abs(_coarse(x)) <= BULK:
         return _bulk_m(p, x, w)
-    return math.exp(values.log_m_value(p, _coarse(x) if abs(x) < 4 else x, log_odds(w)))
+    return math.exp(values.log_m_value(p, _steady(p, x), log_odds(w)))
 
 
 @kernel

@@ -30,6 +30,7 @@ LAYOUT = np.dtype(
         ("a", np.float64),  # the tail falls like exp(−a|x|); 0 if more slowly than any such
         ("bend", np.float64),  # beyond here log g is nearly straight
         ("uneven", np.float64),  # up to here it may bend anywhere
+        ("is_tabulated", np.int64),  # its functions are good to 1e-10, and not to rounding error
         ("ratio_0", np.float64),  # (g/φ)(0)
         ("beta_0", np.float64),
         ("log_ratio_0", np.float64),

@@ -88,6 +88,15 @@ def test_reference_moments(slab):
 
 
 @every_slab
+@pytest.mark.parametrize("value", [ebmt.l_value, ebmt.q_value, ebmt.m_value])
+def test_values_never_rise_between_neighbouring_floats(slab, value):
+    starts = np.linspace(0.3, 12, 400)
+    x = starts[:, None] + np.spacing(starts)[:, None] * np.arange(300)
+    for w in (0.001, 0.3):
+        assert (np.diff(value(x, w, slab)) <= 0).all()
+
+
+@every_slab
 def test_draws_follow_the_density(slab):
     random = np.random.default_rng(0)
     x = slab.draw(random, 20_000) + random.normal(size=20_000)

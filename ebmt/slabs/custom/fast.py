@@ -2,11 +2,14 @@
 
 import math
 
+import numpy as np
+
 from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import LOG_PHI_0, log_phi, log_Phi_bar
 from ebmt.fast.table import CURVE_TERMS, Table
 
-_GAMMA, _G, _G_BAR, _MINUS_RATIO = range(4)  # as in `convolution.Curves`
+# As in `convolution.Curves`. numba would compile `_curve` anew for each plain int.
+_GAMMA, _G, _G_BAR, _MINUS_RATIO = np.arange(4)
 
 
 @kernel

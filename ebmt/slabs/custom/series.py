@@ -36,7 +36,7 @@ def _panels(all_curves: Curves) -> dict[str, Any]:
     rows = (row for curve in all_curves for row in curve.coefficients)
     for out, row in zip(powers, map(cheb2poly, rows), strict=False):
         out[: len(row)] = row
-    return {"first_panel": first, "spans": spans, "powers": powers}
+    return {"is_tabulated": True, "first_panel": first, "spans": spans, "powers": powers}
 
 
 def series(slab: CustomSlab) -> Series:
