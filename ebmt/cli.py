@@ -19,7 +19,8 @@ from ebmt import lemmas
 from ebmt.claims import Result
 from ebmt.claims.engine import BACKENDS
 from ebmt.report import plain_text
-from ebmt.report.checks import best_constants, check_all, constants_table
+from ebmt.report.checks import best_constants, check_all
+from ebmt.report.constants import constants_table
 from ebmt.slabs import CAUCHY, Laplace, Slab
 
 _MOST_WORKERS = 8  # by default; each holds its own copy of the kernels

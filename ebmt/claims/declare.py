@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from ebmt.claims.boxes import Box
 from ebmt.claims.ranges import Cut, End, Formula, Range, Scope, call, scope_key
 from ebmt.claims.relations import Eq, Le, Relation, Tends
 from ebmt.claims.witnesses import Witness
 from ebmt.slabs import PAPER_SLABS, Slab
+
+T = TypeVar("T")
 
 CaseEvidence = Literal["sampled", "simulated", "computed"]
 Evidence = Literal["sampled", "simulated", "computed", "certified", "proved"]
@@ -24,7 +27,7 @@ _SYMBOLS = {"mu": "μ", "nu": "ν", "eps": "ε", "rho": "ρ", "upsilon": "υ", "
 
 def symbol(name: str) -> str:
     """Return a variable's name as the paper prints it."""
-    return _SYMBOLS.get(name, name)
+    return _SYMBOLS.get(name, name).replace("_per_", "/")
 
 
 class Reduction:
@@ -109,6 +112,16 @@ class Claim(BaseClaim):
     def is_about(self, slab: Slab) -> bool:
         """A step serves a proof under the slabs that it lists, and no other."""
         return slab in self.slabs if self.step else super().is_about(slab)
+
+    @property
+    def is_written_downwards(self) -> bool:
+        """Whether its name states it as a ≥ b, before any condition."""
+        statement = re.split(r"\b(?:for|if|once|where|at)\b", self.name)[0]
+        return re.match(r"[^≤<]*[≥>≳]", statement) is not None
+
+    def as_written(self, smaller: T, larger: T) -> tuple[T, T]:
+        """Return the two sides in the order of its name."""
+        return (larger, smaller) if self.is_written_downwards else (smaller, larger)
 
     @property
     def is_cut(self) -> bool:

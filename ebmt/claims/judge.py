@@ -57,7 +57,7 @@ def _failure(claim: Claim, pair: Models, point: Point, kind: str) -> Verdict:
     elif math.isnan(outcome.margin):
         note = "a side is undefined here"
     else:
-        left, right = mp.nstr(outcome.left, 10), mp.nstr(outcome.right, 10)
+        left, right = claim.as_written(mp.nstr(outcome.left, 10), mp.nstr(outcome.right, 10))
         note = f"left {left}, right {right}, worked to {outcome.digits} digits"
     fields = {"kind": kind, "margin": outcome.margin, "worst": storable(point), "points": 1}
     return Verdict.on(claim, pair.fast.slab, status, note=note, **fields)

@@ -109,6 +109,13 @@ class Range:
         )
         return moved
 
+    def closed(self) -> Self:
+        """Return the range that ends at its cuts."""
+        moved = copy(self)
+        ends = self.low, self.high
+        moved.low, moved.high = (str(end) if isinstance(end, Cut) else end for end in ends)
+        return moved
+
     def _forward(self, value: Wide, scope: Scope) -> np.ndarray:
         raise NotImplementedError
 

@@ -48,6 +48,13 @@ class Best:
     at_limit: bool = False
     growing: tuple[str, ...] = ()
 
+    @property
+    def holds_as_declared(self) -> bool:
+        """Whether the committed value is on the safe side of the best."""
+        if not self.best:
+            return False
+        return self.witness.bolder * (position(self.best) - position(self.committed)) > -1e-9
+
 
 def position(value: str) -> float:
     """Place a value on a scale that is logarithmic near 1 and doubly so far from it."""

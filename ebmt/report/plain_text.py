@@ -17,6 +17,9 @@ _SIGNS = {
     "′": "'",
     "∧": "min",
     "⋆": "*",
+    "·": "*",
+    "×": "x",
+    "±": "+-",
     "\N{COMBINING MACRON}": "_bar",
     "\N{COMBINING TILDE}": "_tilde",
     "\N{COMBINING CIRCUMFLEX ACCENT}": "_hat",
@@ -36,10 +39,15 @@ def _spelled(character: str) -> str:
     return f"<{name.lower()}>"
 
 
+def spelled(text: str) -> str:
+    """Return text in ASCII, with "chi <= xi" for "χ ≤ ξ"."""
+    return "".join(map(_spelled, text))
+
+
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
     if not isinstance(error, UnicodeEncodeError):
         raise error
-    return "".join(map(_spelled, error.object[error.start : error.end])), error.end
+    return spelled(error.object[error.start : error.end]), error.end
 
 
 codecs.register_error(ERRORS, _spell_out)

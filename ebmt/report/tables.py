@@ -8,6 +8,7 @@ from decimal import Decimal
 from html import escape
 
 from ebmt.claims.declare import symbol
+from ebmt.report import markup
 
 
 @dataclass(frozen=True)
@@ -18,15 +19,17 @@ class Cell:
     detail: str = ""
     link: str = ""
     tone: str = ""
+    formulas: bool = False  # ^ and _ in it raise and lower
 
     def __str__(self) -> str:
         return f"{self.text} ({self.detail})" if self.detail else self.text
 
     def html(self) -> str:
-        text = escape(self.text)
+        shown = markup.scripts if self.formulas else markup.text
+        text = shown(self.text)
         text = f'<a href="{escape(self.link)}">{text}</a>' if self.link else text
         text = f'<span class="ebmt-{escape(self.tone)}">{text}</span>' if self.tone else text
-        return text + (f"<br><small>{escape(self.detail)}</small>" if self.detail else "")
+        return text + (f"<br><small>{shown(self.detail)}</small>" if self.detail else "")
 
 
 class Table:
@@ -72,6 +75,8 @@ def number(value: object, digits: int = 3) -> str:
         whole = exact == exact.to_integral_value() and abs(exact) < 10**6
         text = f"{float(exact):.{6 if whole else digits}g}"
         if float(text) == 1 != exact:
+            if abs(exact - 1) >= Decimal("1e-4"):
+                return f"{exact:.{1 - abs(exact - 1).adjusted()}f}".rstrip("0")
             return f"1 {'-' if exact < 1 else '+'} {number(abs(exact - 1), 2)}"
     else:
         text = f"{exact:.{digits - 1}e}"
