@@ -79,6 +79,14 @@ class Tail:
         """Return some function with values in this range."""
         return Expansion(self, {}, Bound(CONSTANT, EMPTY, range_))
 
+    def _remainder(self, rests: list[Bound]) -> Bound:
+        try:
+            return merged(rests, self.start)
+        except Unsure:
+            # Which order is the largest may depend on a parameter, as with w^(2c) and w.
+            ceiling = Bound(orders.above([rest.order for rest in rests]), EMPTY, JUST_ZERO)
+            return merged([ceiling, *rests], self.start)
+
     def gathered(self, products: Mapping[Order, Pairs], rests: list[Bound]) -> Expansion:
         """Add up products of coefficients, by order. The deep ones join the remainder."""
         terms: dict[Order, Coefficient] = {}
@@ -101,7 +109,7 @@ class Tail:
                     floor = size
                 else:
                     terms[order] = c
-        return Expansion(self, terms, merged(rests, self.start) if rests else None)
+        return Expansion(self, terms, self._remainder(rests) if rests else None)
 
 
 class Expansion:

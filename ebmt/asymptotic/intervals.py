@@ -9,9 +9,14 @@ from flint import arb, fmpq
 from ebmt.certified.jets import ZERO, Unsure
 
 
-def _rounded(end: arb, rounding: str) -> str:
-    context = Context(4, rounding, MIN_EMIN, MAX_EMAX, traps=[])
-    return f"{context.create_decimal(end.str(20, radius=False)):g}"
+def rounded(end: arb, digits: int, rounding: str) -> str:
+    """Return an exact number as a decimal, rounded down or up."""
+    context = Context(digits, rounding, MIN_EMIN, MAX_EMAX, traps=[])
+    # Arb's digits are within 10^exponent·radius of the number, so step outwards by that first.
+    middle, radius, exponent = map(int, end.mid_rad_10exp(2 * digits))
+    outer = middle + (radius if rounding == ROUND_CEILING else -radius)
+    value = context.create_decimal(f"{outer}e{exponent}").normalize(context)
+    return f"{value:f}" if abs(value.adjusted()) < digits else f"{value:e}".replace("+", "")
 
 
 class Interval:
@@ -72,7 +77,7 @@ class Interval:
 
     def __repr__(self) -> str:
         """Show four digits of each end, rounded outwards."""
-        return f"[{_rounded(self.low, ROUND_FLOOR)}, {_rounded(self.high, ROUND_CEILING)}]"
+        return f"[{rounded(self.low, 4, ROUND_FLOOR)}, {rounded(self.high, 4, ROUND_CEILING)}]"
 
 
 JUST_ZERO, JUST_ONE, ZERO_TO_ONE = Interval.of(0), Interval.of(1), Interval.of(0, 1)

@@ -78,3 +78,16 @@ def extent(of: Order, start: int | arb) -> Interval:
         if 2 * c2 * y + c1 <= 0 and a < 0 < b:
             return Interval(ZERO, exponential * (b / -a) ** b * (-b).exp())
     raise Unsure("a term may not stay bounded")
+
+
+def above(orders: list[Order]) -> Order:
+    """Propose an order above all of these, if parameters make them hard to compare."""
+    shared: list[Coefficient] = []
+    for column in zip(*(each.exponents for each in orders), strict=True):
+        if len(set(column)) > 1:
+            if all(c.rational is not None for c in column):
+                break
+            top = max(c.range.high for c in column)
+            return order(Exponents(*shared, Coefficient.of((top + abs(top) / 8).mid().fmpq())))
+        shared.append(column[0])
+    raise Unsure("a term may not stay bounded")

@@ -2,37 +2,40 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR
 
-from ebmt.asymptotic.expansions import Expansion
+from flint import arb
+
+from ebmt.asymptotic.expansions import Expansion, Tail
+from ebmt.asymptotic.intervals import rounded
 from ebmt.asymptotic.model import TailModel
 from ebmt.claims.ranges import Range, Size, Span
+from ebmt.slabs import Slab
 
 
 @dataclass(frozen=True)
 class Chart:
-    """A variable as a monotone function of y (fact 25).
-
-    `cut(start)` is a decimal from which on every value is taken at some y ≥ start.
-    """
+    """A variable as a monotone function of y (fact 25)."""
 
     value: Callable[[TailModel], Expansion]
-    cut: Callable[[int], str]
     is_low: bool  # which end of the range it reaches
     y: str  # what y is, given the variable's name
 
+    def cut(self, slab: Slab, start: int) -> str:
+        """Return a decimal from which on every value is taken at some y ≥ start."""
+        if self in (_UP, _DOWN):
+            return str(-start if self.is_low else start)
+        value = self.value(TailModel(slab, Tail(start, 2))).at(arb(start))
+        if self.is_low:
+            return rounded(value.low, 2, ROUND_FLOOR)
+        return rounded(value.high, 2, ROUND_CEILING)
 
-def _decades(start: int) -> int:
-    """Return a k for which 10ᵏ ≥ exp(start²/2) ≥ β(start). It uses 2·log 10 > 23/5."""
-    return -(-5 * start * start // 23)
 
-
-_UP = Chart(lambda m: m.y, str, is_low=False, y="{}")
-_DOWN = Chart(lambda m: -m.y, lambda start: f"-{start}", is_low=True, y="−{}")
-_WEIGHT = Chart(lambda m: m.weight, lambda start: f"1e-{_decades(start)}", is_low=True, y="ζ({})")
-_SIZE = Chart(
-    lambda m: 1 / m.weight, lambda start: f"1e{_decades(start)}", is_low=False, y="ζ(1/{})"
-)
-_RECIPROCAL = Chart(lambda m: 1 / m.y, lambda start: f"1e-{len(str(start))}", is_low=True, y="1/{}")
+_UP = Chart(lambda m: m.y, is_low=False, y="{}")
+_DOWN = Chart(lambda m: -m.y, is_low=True, y="−{}")
+_WEIGHT = Chart(lambda m: m.weight, is_low=True, y="ζ({})")
+_SIZE = Chart(lambda m: 1 / m.weight, is_low=False, y="ζ(1/{})")
+_RECIPROCAL = Chart(lambda m: 1 / m.y, is_low=True, y="1/{}")
 
 
 def charts(range_: Range) -> list[tuple[Chart, ...]]:

@@ -38,12 +38,11 @@ def _tail(
 ) -> TailProof:
     """Return the first attempt at an open end that settles it, or else the first of all."""
     attempts = []
-    with ctx.workprec(BITS):
-        for chart in options:
-            attempts.append(attempt := TailProof(claim, slab, name, chart, budget))
-            attempt.run()
-            if attempt.is_joinable or attempt.fails:
-                return attempt
+    for chart in options:
+        attempts.append(attempt := TailProof(claim, slab, name, chart, budget))
+        attempt.run()
+        if attempt.is_joinable or attempt.fails:
+            return attempt
     return attempts[0]
 
 
@@ -52,7 +51,8 @@ def _beyond(proof: TailProof, start: int | arb) -> str:
     name, chart = symbol(proof.name), proof.chart
     if start > JOINABLE:
         return f"{chart.y.format(name)} ≥ 1e{(arb(start).log_base(10).upper().ceil()).fmpz()}"
-    return f"{name} {'≤' if chart.is_low else '≥'} {chart.cut(int(arb(start).ceil().fmpz()))}"
+    cut = chart.cut(proof.slab, int(arb(start).ceil().fmpz()))
+    return f"{name} {'≤' if chart.is_low else '≥'} {cut}"
 
 
 def _false_tail(claim: Claim, slab: Slab, proof: TailProof, stop: Finding) -> Verdict:
@@ -77,14 +77,15 @@ def _false_tail(claim: Claim, slab: Slab, proof: TailProof, stop: Finding) -> Ve
 
 def _joined(claim: Claim, slab: Slab, proofs: list[TailProof], budget: int) -> Verdict:
     """Prove the box between the tails. By fact 25 its ends lie in them, so there is no hole."""
-    cuts = {proof.chart.is_low: proof.chart.cut(proof.start) for proof in proofs}
+    cuts = {proof.chart.is_low: proof.chart.cut(slab, proof.start) for proof in proofs}
     bits = MORE_BITS if any(proof.start > _FAR_START for proof in proofs) else BITS
     found = on_box(claim, {proofs[0].name: (cuts.get(True), cuts.get(False))}, slab, budget, bits)
     points = found.points + sum(proof.proved for proof in proofs)
     if not (found.status == "holds" or (found.note == EMPTY and points)):
         return found
     tails = " and ".join(_beyond(proof, proof.start) for proof in proofs)
-    note = f"by expansions for {tails}, and by boxes up to there"
+    note = f"by expansions for {tails}" + (", and by boxes up to there" if found.points else "")
+    found = replace(found, kind=proofs[0].kind)
     domain = claim.whole_domain(slab)
     return replace(
         found, status="holds", evidence="proved", domain=domain, points=points, note=note
@@ -120,8 +121,7 @@ def _on_domain(claim: Claim, slab: Slab, budget: int) -> Verdict:
         return _short_of_the_limit(claim, slab, budget, str(error), suspect=False)
     for proof in proofs:
         if proof.stop and proof.fails:
-            with ctx.workprec(BITS):
-                return _false_tail(claim, slab, proof, proof.stop)
+            return _false_tail(claim, slab, proof, proof.stop)
     if (stuck := next((proof for proof in proofs if not proof.is_joinable), None)) is None:
         return _joined(claim, slab, proofs, budget)
     why = (
@@ -148,5 +148,6 @@ def prove(claim: Claim, slab: Slab, budget: int = BUDGET) -> Verdict:
     """
     claim = gaps.vetted(claim, slab)
     if claim.counter_example is None:
-        return _on_domain(claim, slab, budget).noting(_exact_slab(slab))
+        with ctx.workprec(BITS):
+            return _on_domain(claim, slab, budget).noting(_exact_slab(slab))
     return certificates.at_counter_example(claim, slab).noting(_exact_slab(slab))

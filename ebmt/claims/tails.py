@@ -25,7 +25,7 @@ from ebmt.claims.ranges import Among, Formula, Level, Range, Span, call, paramet
 from ebmt.claims.relations import Eq, Increasing, Tends
 from ebmt.slabs import Slab
 
-FIRST_START = 8  # ζ is 8 near w = 1e-12, and the expansions are seldom of use before
+FIRST_START = 5  # ζ is 5 near w = 1e-4, and the expansions are seldom of use before
 JOINABLE = 2**24  # no box reaches further
 _LAST_START = 2**400  # an expansion that begins this late can still refute a claim
 _DEPTHS = (2, 4, 6, 8)
@@ -44,6 +44,13 @@ class Step(Enum):
     UNSURE = auto()
 
 
+class Room(Enum):
+    """A proof may cover more than the domain, but a failure counts only inside it."""
+
+    INSIDE, OUTSIDE, UNSURE = auto(), auto(), auto()
+    EARLY = auto()  # the tail may start before the range of its variable does
+
+
 class Finding(NamedTuple):
     step: Step
     note: str = ""
@@ -60,7 +67,7 @@ def _later(start: int, hurried: bool = False) -> int:
         return start * start
     if hurried or start >= 2**12:
         return min(start * (16 if hurried else 4), JOINABLE)
-    return start * 3 // 2 if start < 48 else 2 * start
+    return (3 * start + 1) // 2 if start < 48 else 2 * start
 
 
 def _named(
@@ -143,32 +150,30 @@ class TailProof:
     stop: Finding | None = _UNTRIED  # None once the claim is proved
     _stalls: int = 0
 
-    def _place(self, piece: Piece, scope: dict[str, Any]) -> Step | None:
-        """Put the variables in the scope. Return None if the piece is wholly in the domain."""
-        m, inside = scope["m"], True
+    def _place(self, piece: Piece, scope: dict[str, Any]) -> Room:
+        """Put the variables in the scope, and say how the tail of this piece lies in the domain."""
+        m, inside, reached = scope["m"], True, True
         written = boxes.ranges(self.claim.variables, {}, self.claim.witness_values(self.slab))
         for (name, range_), (first, last) in zip(written.items(), piece, strict=True):
             if isinstance(range_, Among):
                 scope[name] = m.num(range_.values[int(first.fmpz())])
             elif name == self.name:
                 scope[name] = value = self.chart.value(m)
-                other_is_open = range_.open_high if self.chart.is_low else range_.open_low
-                if not other_is_open:
+                if not (range_.open_low and range_.open_high):
                     other = m.num(resolve(range_.high if self.chart.is_low else range_.low, scope))
-                    if (other - value).sign != (1 if self.chart.is_low else -1):
-                        return Step.LATER
+                    reached = (other - value).sign == (1 if self.chart.is_low else -1)
             else:
                 low, high = (m.num(resolve(end, scope)) for end in (range_.low, range_.high))
                 if (room := (high - low).sign) < 0:
-                    return Step.OUTSIDE
+                    return Room.OUTSIDE
                 inside &= room > 0
                 scope[name] = _parameter(name, range_, low, high, Interval(first, last))
         if self.claim.given:
             condition = m.num(call(self.claim.given.function, scope))
             if condition.sign < 0:
-                return Step.OUTSIDE
+                return Room.OUTSIDE
             inside &= condition.is_nonnegative
-        return None if inside else Step.UNSURE
+        return Room.EARLY if not reached else Room.INSIDE if inside else Room.UNSURE
 
     def _difference(self, scope: dict[str, Any]) -> Expansion:
         relation, m = self.claim.relation(scope), scope["m"]
@@ -188,38 +193,38 @@ class TailProof:
         self.tried += 1
         scope = self._scope(self.tail)
         try:
-            doubt = self._place(piece, scope)
-            if doubt in (Step.LATER, Step.OUTSIDE):
-                return Finding(doubt, "the range may not reach this far")
+            if (room := self._place(piece, scope)) is Room.OUTSIDE:
+                return Finding(Step.OUTSIDE)
             difference = self._difference(scope)
             found = signs(difference)
         except Unsure as error:
             return Finding(Step.UNSURE, str(error))
-        if found.fails_at is not None:
-            note = "it fails on a part that may be outside the domain"
-            return Finding(Step.LATER if doubt else Step.FAILS, note, found, scope)
+        if found.fails_at is not None and room is Room.INSIDE:
+            return Finding(Step.FAILS, signs=found, scope=scope)
         if self._holds_within(_NEAR, found):
             return Finding(Step.HOLDS, signs=found)
+        if found.fails_at is not None:
+            return Finding(Step.LATER, "it fails on a part that may be outside the domain")
         return _unsettled(difference, found)
 
     def _holds_within(self, multiple: float, found: Signs) -> bool:
         return found.holds_from is not None and found.holds_from <= arb(self.tail.start) * multiple
 
     def _enter_range(self, piece: Piece) -> None:
-        """Move the start to just inside the range, so that a deep onset leaves only a short box."""
+        """Move the start to just before the range, so that a deep onset leaves little for a box."""
 
-        def is_short(start: int) -> bool:
+        def is_early(start: int) -> bool:
             with suppress(Unsure):
-                return self._place(piece, self._scope(Tail(start, _DEPTHS[0]))) is Step.LATER
+                return self._place(piece, self._scope(Tail(start, _DEPTHS[0]))) is Room.EARLY
             return False
 
         low = high = self.tail.start
-        while is_short(high) and high < JOINABLE:
+        while is_early(high) and high < JOINABLE:
             low, high = high, 2 * high
         while high - low > 1 + low // 128:
             middle = (low + high) // 2
-            low, high = (middle, high) if is_short(middle) else (low, middle)
-        self.tail = replace(self.tail, start=high)
+            low, high = (middle, high) if is_early(middle) else (low, middle)
+        self.tail = replace(self.tail, start=low)
 
     def _advance(self, finding: Finding) -> bool:
         """Move to a deeper expansion or a later start. Return whether there is one."""

@@ -20,8 +20,8 @@ from ebmt.reference.model import ReferenceModel
 from ebmt.slabs import PAPER_SLABS, Laplace
 
 SLABS = pytest.mark.parametrize("slab", [*PAPER_SLABS, Laplace(2)], ids=str)
-TAILS = [Tail(8, 2), Tail(8, 6), Tail(16, 4)]
-POINTS = (8, 11, 16, 40, 2150)  # ζ(1e-1000000) is below the last, under each slab
+TAILS = [Tail(5, 2), Tail(8, 2), Tail(8, 6), Tail(16, 4)]
+POINTS = (5, 8, 11, 16, 40, 2150)  # ζ(1e-1000000) is below the last, under each slab
 DIGITS = 45  # more than the 128 bits of an enclosure
 
 
@@ -90,7 +90,7 @@ def test_enclosure_holds_the_reference_value(name, slab):
         try:
             found = FUNCTIONS[name](m, m.y, m.weight)
         except Unsure:
-            assert tail.start == 8, "only the earliest start may be too early"
+            assert tail.start <= 8, "only the earliest starts may be too early"
             continue
         for y in (y for y in POINTS if y >= tail.start):
             digits = 12 if name in INTEGRALS else 30
@@ -119,10 +119,10 @@ def test_slope_holds_a_difference_quotient(name, slab):
 
 
 @SLABS
-@pytest.mark.parametrize("start", [8, 12, 1024])
+@pytest.mark.parametrize("start", [5, 12, 1024])
 def test_a_box_ends_inside_the_tail(slab, start):
-    cut = mp.mpf(charts(Weight())[0][0].cut(start))
-    assert ReferenceModel(slab).zeta(cut) >= start
+    cut = mp.mpf(charts(Weight())[0][0].cut(slab, start))
+    assert start <= ReferenceModel(slab).zeta(cut) < start + 0.1
 
 
 def test_extent_holds_every_value_of_an_order():

@@ -45,6 +45,7 @@ def depth(m, w):
         (lambda m, w: Le(m.chi(w), m.zeta(w)), {"w": Weight()}, "w in (0, 1]"),
         (lambda m, w: Le(2 * depth(m, w), m.zeta(w) ** 2), {"w": Weight()}, "w in (0, 1]"),
         (lambda m, w: Le(m.G_bar(m.zeta(w)), m.m_tilde(w)), {"w": Weight(0.1)}, "w in (0, 0.1]"),
+        (lambda m, w: Le(m.xi(w), m.zeta(w)), {"w": Weight("1e-60")}, "w in (0, 1e-60]"),
         (lambda m, w: Decreasing(m.chi(w), "w"), {"w": Weight(0.5)}, "w in (0, 0.5]"),
         (lambda m, x: Le(m.g(x), 0.5), {"x": Span(-INF, INF)}, "x in (−∞, ∞)"),
         (lambda m, x: Le(m.Phi_bar(x), m.G_bar(x)), {"x": Span(1, INF)}, "x in [1, ∞)"),
@@ -63,8 +64,16 @@ def test_a_true_conjecture_is_proved_with_no_hints(function, declaration, domain
 
 
 @SLABS
-def test_m_tilde_is_expanded_at_other_weights_too(slab):
-    found = verdict(lambda m, w: Le(m.m_tilde(w / 2), m.m_tilde(w)), slab, w=Weight(0.1))
+@pytest.mark.parametrize(
+    ("function", "declaration"),
+    [
+        (lambda m, w: Le(m.m_tilde(w / 2), m.m_tilde(w)), {}),
+        (lambda m, w: Le(m.xi(w), m.zeta(w)), {}),  # the sides agree ever more closely
+        (lambda m, w, c: Le(m.zeta(w**c), m.zeta(w)), {"c": Span(0.25, 0.75)}),
+    ],
+)
+def test_harder_conjectures_are_proved_too(function, declaration, slab):
+    found = verdict(function, slab, w=Weight(0.1), **declaration)
     assert (found.status, found.evidence) == ("holds", "proved")
 
 
@@ -107,14 +116,14 @@ def test_a_failure_in_the_tail_names_a_point_that_fails():
         return Le(m.chi(w) ** 2, 2 * depth(m, w) + 700 / t)
 
     found = verdict(relation, LAPLACE, w=Weight("0.01"), t=Among("0.5"))
-    assert found.note.startswith("it fails wherever w ≤ 1e-")
+    assert found.note.startswith("it fails wherever w ≤ ")
     assert found.worst["t"] == 0.5
     sides = relation(ReferenceModel(LAPLACE), mp.mpf(found.worst["w"]), 0.5)
     assert sides.left > sides.right
 
 
 @SLABS
-@pytest.mark.parametrize("centre", ["7.99", "8", "8.01", "8.6", "12", "47.9", "700", "30000"])
+@pytest.mark.parametrize("centre", ["4.99", "5", "5.01", "7.99", "12", "47.9", "700", "30000"])
 def test_no_hole_is_left_where_the_box_meets_the_tail(slab, centre):
     def dented(height):
         def relation(m, w):
@@ -203,14 +212,16 @@ def test_each_end_of_the_line_is_examined():
     assert verdict(lambda x: Le(x, 10**6), x=Span(-INF, 5)).evidence == "proved"
 
 
-@pytest.mark.parametrize("budget", [0, 1, 2])
+@pytest.mark.parametrize("budget", [0, 1, 5])
 def test_an_exhausted_budget_is_undecided(budget):
-    def relation(m, w, t):
-        return Le(m.chi(m.r(w, t)), m.zeta(w))
+    def relation(m, x, c):
+        return Le(c * (2 - c) * x, 1.0625 * x)
 
-    found = verdict(relation, LAPLACE, budget, w=Weight("1e-550"), t=Level("0.01", "0.99"))
-    assert found.status == "undecided"
-    assert "budget" in found.note
+    # On x ≥ 10 the tail is the whole proof, and it has to halve the range of c.
+    where = {"x": Span(10, INF), "c": Span(0, 3)}
+    found = verdict(relation, budget=budget, **where)
+    assert (found.status, "budget" in found.note) == ("undecided", True)
+    assert verdict(relation, **where).evidence == "proved"
 
 
 @pytest.mark.parametrize(
