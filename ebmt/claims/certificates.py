@@ -40,8 +40,9 @@ def _point(claim: Claim, where: Place | None) -> dict[str, float | str]:
     return {n: storable(where.scope[n].centre.mid()) for n in claim.variables} if where else {}
 
 
-def _both(found: Sides) -> str:
-    left, right = (side.centre.str(10).strip("[]") for side in (found.left, found.right))
+def _both(claim: Claim, found: Sides) -> str:
+    shown = claim.as_written(found.left, found.right)
+    left, right = (side.centre.str(10).strip("[]") for side in shown)
     return f"left {left}, right {right}".replace("+/-", "±")
 
 
@@ -77,7 +78,7 @@ def _on_box(claim: Claim, boxed: Claim, slab: Slab, budget: int) -> Verdict:
         return verdict("holds", margin=attempt.margin, worst=_point(boxed, attempt.tightest))
     worst, margin = _point(boxed, stop.where), stop.sides.margin if stop.sides else math.nan
     if stop.status == "fails":
-        note = _both(stop.sides) if stop.sides else stop.note
+        note = _both(claim, stop.sides) if stop.sides else stop.note
         return verdict("fails", margin=margin, worst=worst, note=note)
     spent = f"the budget of {budget:,} pieces is spent" if attempt.tried >= budget else ""
     why = spent or stop.note or "the enclosures overlap"
@@ -93,8 +94,10 @@ def _at_counter_example(claim: Claim, slab: Slab) -> Verdict:
     verdict = partial(Verdict.on, claim, slab, kind=counter_examples.KIND, points=1)
     found, worst = compare(sides(claim, scope)), _point(claim, Place(scope, []))
     if found.excess.high < 0:
-        return verdict("fails", margin=found.margin, worst=worst, note=_both(found))
-    return verdict("undecided", worst=worst, note=f"no failure is proved here: {_both(found)}")
+        return verdict("fails", margin=found.margin, worst=worst, note=_both(claim, found))
+    return verdict(
+        "undecided", worst=worst, note=f"no failure is proved here: {_both(claim, found)}"
+    )
 
 
 def _attempt(claim: Claim, slab: Slab, bits: int, run: Callable[[], Verdict]) -> Verdict:

@@ -150,7 +150,7 @@ class TailProof:
     stop: Finding | None = _UNTRIED  # None once the claim is proved
     _stalls: int = 0
 
-    def _place(self, piece: Piece, scope: dict[str, Any]) -> Room:
+    def place(self, piece: Piece, scope: dict[str, Any]) -> Room:
         """Put the variables in the scope, and say how the tail of this piece lies in the domain."""
         m, inside, reached = scope["m"], True, True
         written = boxes.ranges(self.claim.variables, {}, self.claim.witness_values(self.slab))
@@ -175,7 +175,7 @@ class TailProof:
             inside &= condition.is_nonnegative
         return Room.EARLY if not reached else Room.INSIDE if inside else Room.UNSURE
 
-    def _difference(self, scope: dict[str, Any]) -> Expansion:
+    def difference(self, scope: dict[str, Any]) -> Expansion:
         relation, m = self.claim.relation(scope), scope["m"]
         self.kind = relation.kind
         if isinstance(relation, Eq):
@@ -185,17 +185,17 @@ class TailProof:
         both = relation.as_inequality() if isinstance(relation, Tends) else relation
         return m.num(both.right) - m.num(both.left) if both.gap is None else m.num(both.gap)
 
-    def _scope(self, tail: Tail) -> dict[str, Any]:
+    def scope_on(self, tail: Tail) -> dict[str, Any]:
         return self.claim.scope(TailModel(self.slab, tail))
 
     def examine(self, piece: Piece) -> Finding:
         progress.tell(f"expansions from y = {min(self.tail.start, JOINABLE):,}")
         self.tried += 1
-        scope = self._scope(self.tail)
+        scope = self.scope_on(self.tail)
         try:
-            if (room := self._place(piece, scope)) is Room.OUTSIDE:
+            if (room := self.place(piece, scope)) is Room.OUTSIDE:
                 return Finding(Step.OUTSIDE)
-            difference = self._difference(scope)
+            difference = self.difference(scope)
             found = signs(difference)
         except Unsure as error:
             return Finding(Step.UNSURE, str(error))
@@ -215,7 +215,7 @@ class TailProof:
 
         def is_early(start: int) -> bool:
             with suppress(Unsure):
-                return self._place(piece, self._scope(Tail(start, _DEPTHS[0]))) is Room.EARLY
+                return self.place(piece, self.scope_on(Tail(start, _DEPTHS[0]))) is Room.EARLY
             return False
 
         low = high = self.tail.start
