@@ -11,7 +11,7 @@ import numpy as np
 from numpy.polynomial import legendre
 
 from ebmt.fast.densities import log_gamma, slope
-from ebmt.fast.jit import kernel
+from ebmt.fast.jit import compiler, kernel
 from ebmt.fast.table import Table
 
 # Lobatto's nodes include a piece's ends, so the fit cannot overlook a narrow peak of γ at 0.
@@ -20,6 +20,7 @@ _LAST = legendre.Legendre.basis(_SIZE - 1)
 _NODES = np.r_[-1, _LAST.deriv().roots(), 1]
 _WEIGHTS = 2 / (_SIZE * (_SIZE - 1) * _LAST(_NODES) ** 2)
 _TOP_TERMS = np.linalg.inv(legendre.legvander(_NODES, _SIZE - 1))[-2:].copy()
+_SHORT_NODES, _SHORT_WEIGHTS = legendre.leggauss(8)
 
 _MISFIT = 1e-8  # of the polynomial. Where the density is smooth, the rule's error is its square.
 _FIRST_STEP, _GROWTH = 3.5, 1.5  # two steps take φ down by more than _NEGLIGIBLE
@@ -93,7 +94,7 @@ def _march(
     return n
 
 
-@kernel
+@compiler(inline="always")
 def _cover(
     p: Table, scale: float, x: float, tilt: float, low: float, high: float, rule: np.ndarray, n: int
 ) -> int:
@@ -109,6 +110,17 @@ def mass(p: Table, x: float, low: float, high: float, u: float) -> float:
     for k in range(_cover(p, 1.0, x, 0.0, low, high, rule, _EMPTY)):
         total += math.exp(rule[k, 1] - at_u)
     return total
+
+
+@kernel
+def short_mass(p: Table, x: float, u: float) -> float:
+    """Return `mass` from 0 to u, where closed forms cancel: γ is smooth, and u·(log f)′ < 1."""
+    at_u, total = log_gamma(p, u), 0.0
+    for k in range(len(_SHORT_NODES)):
+        v = 0.5 * u * (1 + _SHORT_NODES[k])
+        rise = (v - u) * (x - 0.5 * (u + v)) + log_gamma(p, v) - at_u
+        total += _SHORT_WEIGHTS[k] * math.exp(rise)
+    return 0.5 * u * total
 
 
 @kernel

@@ -13,7 +13,7 @@ from ebmt.fast.densities import log_g, log_ratio, slope
 from ebmt.fast.jit import kernel
 from ebmt.fast.normal import log_phi
 from ebmt.fast.panels import along_x
-from ebmt.fast.quantile import cdf, quantile
+from ebmt.fast.quantile import kernels
 from ebmt.fast.table import Table, table
 from ebmt.slabs import Slab
 
@@ -44,13 +44,13 @@ def posterior_mean(x: ArrayLike, w: ArrayLike, slab: Slab) -> Any:
 
 
 def posterior_quantile(x: ArrayLike, w: ArrayLike, prob: ArrayLike, slab: Slab) -> Any:
-    """Broadcast `quantile`."""
-    return along_x(quantile, table(slab), x, w, prob)
+    """Broadcast `quantile.quantile`."""
+    return along_x(kernels(slab.folder).quantile, table(slab), x, w, prob)
 
 
 def posterior_cdf(x: ArrayLike, w: ArrayLike, c: ArrayLike, slab: Slab) -> Any:
-    """Broadcast `cdf`."""
-    return along_x(cdf, table(slab), x, w, c)
+    """Broadcast `quantile.cdf`."""
+    return along_x(kernels(slab.folder).cdf, table(slab), x, w, c)
 
 
 def slab_sd(p: Table, x: np.ndarray, scale: np.ndarray | float) -> np.ndarray:

@@ -1,23 +1,27 @@
 """The posterior distribution function of θ given X = x, and its quantiles.
 
 Given θ ≠ 0 the posterior density is f(u) = φ(x − u)γ(u)/g(x). A slab's `posterior` module gives
-its masses on either side of u > 0, in units of f(u).
+its masses on either side of u > 0, in units of f(u). Each slab gets its own copy of the kernels
+that use those, so that a slab with closed forms never waits for a quadrature to compile.
 """
 
 import math
+from functools import cache
+from typing import NamedTuple
 
-from ebmt.fast.conditional import mass, peak
+from ebmt.fast.conditional import peak
 from ebmt.fast.densities import bulk_growth, log_g, log_gamma, log_ratio, minus_ratio, series, slope
-from ebmt.fast.jit import inlined, kernel
+from ebmt.fast.jit import Kernel, inlined, kernel, specialised
 from ebmt.fast.normal import Phi_bar, Phi_bar_inv, log_phi
-from ebmt.fast.switch import formula
-from ebmt.fast.table import BULK, TERMS, Table
+from ebmt.fast.table import BULK, KINDS, TERMS, Table
 from ebmt.slabs.custom import posterior as custom
 from ebmt.slabs.laplace import posterior as laplace
 from ebmt.slabs.quasi_cauchy import posterior as quasi_cauchy
 
-_MODULES = (quasi_cauchy, laplace, custom)
-_above, _below = formula(_MODULES, "above"), formula(_MODULES, "below")
+_FORMULAS = dict(zip(KINDS, (quasi_cauchy, laplace, custom), strict=True))
+
+mass_above: Kernel  # bound in each slab's copy of the functions below
+mass_below: Kernel
 
 _NORMAL = 1e7  # with a mean beyond this, f is normal to rounding error
 
@@ -28,16 +32,6 @@ def _log_density(p: Table, x: float, u: float) -> float:
     return log_phi(x - u) + log_gamma(p, u)
 
 
-@kernel
-def _reach(p: Table, x: float, u: float, lower: bool) -> float:
-    """Return ∫f from 0 to u, or else from u up, divided by f(u)."""
-    if not lower:
-        return _above(p, x, u)
-    # Over a short range the closed forms cancel.
-    return mass(p, x, 0.0, u, u) if u * (1 + abs(peak(p, x, 1.0))) < 1 else _below(p, x, u)
-
-
-@kernel
 def _solve(p: Table, x: float, below: float, above: float) -> float:
     """Return the u > 0 that has these masses of f on (0, u) and beyond u.
 
@@ -63,7 +57,7 @@ def _solve(p: Table, x: float, below: float, above: float) -> float:
         u = max(0.0, centre + min(0.625 * odds, math.sqrt(2 * abs(odds))))
     low, high = -math.inf, max(x, 0.0) + 1e3
     for _ in range(200):
-        reach = _reach(p, x, u, lower)
+        reach = mass_below(p, x, u) if lower else mass_above(p, x, u)  # noqa: F821
         step = (_log_density(p, x, u) + math.log(reach) - goal) * (-reach if lower else reach)
         if abs(step) <= 1e-7 * min(u, reach) or (u == 0 and not step > 0):
             return max(u + step, 0.0) if u > 0 else 0.0
@@ -76,7 +70,6 @@ def _solve(p: Table, x: float, below: float, above: float) -> float:
     return u
 
 
-@kernel
 def _positive_quantile(p: Table, x: float, w: float, under: float, over: float) -> float:
     """Return the u > 0 with these posterior masses under and over it, or 0 if there is none."""
     inverse = math.exp(-log_ratio(p, x))  # φ/g
@@ -92,7 +85,6 @@ def _positive_quantile(p: Table, x: float, w: float, under: float, over: float) 
     return _solve(p, x, below, over * (1 + null)) if below > 0 else 0.0
 
 
-@kernel
 def quantile(p: Table, x: float, w: float, prob: float) -> float:
     """Return the posterior quantile of θ at `prob`, in (0, 1)."""
     if abs(x) <= BULK:
@@ -109,21 +101,20 @@ def quantile(p: Table, x: float, w: float, prob: float) -> float:
     return side * u + 0.0
 
 
-@kernel
 def _split(p: Table, x: float, u: float) -> tuple[float, float]:
     """Return the masses of f up to u ≥ 0, the negative axis included, and beyond u."""
     centre = slope(p, x)
     if centre > _NORMAL:
         return Phi_bar(centre - u), Phi_bar(u - centre)
     density = math.exp(_log_density(p, x, u) - log_g(p, x))
-    part = density * _reach(p, x, u, u < centre) if density > 0 else 0.0
     if u >= centre:
+        part = density * mass_above(p, x, u) if density > 0 else 0.0  # noqa: F821
         return 1 - part, part
+    part = density * mass_below(p, x, u) if density > 0 else 0.0  # noqa: F821
     part += minus_ratio(p, x) * math.exp(-log_ratio(p, x))
     return part, 1 - part
 
 
-@kernel
 def cdf(p: Table, x: float, w: float, c: float) -> float:
     """Return Π(θ ≤ c | x), for a finite c."""
     if w == 0:
@@ -132,3 +123,22 @@ def cdf(p: Table, x: float, w: float, c: float) -> float:
     if c < 0:
         return _split(p, -x, -c)[1] / (1 + null)
     return (null + _split(p, x, c)[0]) / (1 + null) if null < math.inf else 1.0
+
+
+class Kernels(NamedTuple):
+    """One slab's copies of `quantile` and `cdf`."""
+
+    quantile: Kernel
+    cdf: Kernel
+
+
+@cache
+def kernels(folder: str) -> Kernels:
+    """Return the kernels for the slab of this folder."""
+    formulas = _FORMULAS[folder]
+    scope = globals() | {"mass_above": formulas.above, "mass_below": formulas.below}
+    for template in (_solve, _positive_quantile, quantile, _split, cdf):
+        copy = specialised(template, f"{folder}.{template.__name__}", scope)
+        copy.__name__, copy.__annotations__ = copy.__qualname__, template.__annotations__
+        scope[template.__name__] = kernel(copy)
+    return Kernels(scope["quantile"], scope["cdf"])

@@ -2,6 +2,7 @@
 
 import math
 
+from ebmt.fast.conditional import short_mass
 from ebmt.fast.jit import inlined
 from ebmt.fast.normal import mills, mills_anywhere, mills_pair
 from ebmt.fast.table import Table
@@ -24,7 +25,9 @@ def above(p: Table, x: float, u: float) -> float:
 
 @inlined
 def below(p: Table, x: float, u: float) -> float:
-    """Return ∫f from 0 to u, divided by f(u). It cancels for small u."""
+    """Return ∫f from 0 to u, divided by f(u)."""
+    if u * (1 + abs(x)) < 1:
+        return short_mass(p, x, u)
     r, fall = mills_pair(u)
     at_0 = math.exp(-u * (x - 0.5 * u)) * (mills_anywhere(x) + mills(0.0) + x)
     return (mills_anywhere(x - u) + r + x * fall - at_0) / (x * x * fall)
