@@ -6,7 +6,14 @@ from collections.abc import Callable
 import numpy as np
 
 from ebmt.fast import values
-from ebmt.fast.densities import bulk_excess, bulk_growth, log_ratio, log_tail_ratio, minus_ratio
+from ebmt.fast.densities import (
+    bulk_excess,
+    bulk_growth,
+    log_ratio,
+    log_tail_ratio,
+    minus_ratio,
+    slope,
+)
 from ebmt.fast.jit import inlined, kernel
 from ebmt.fast.normal import mills_fraction, softplus
 from ebmt.fast.picking import positions
@@ -38,7 +45,11 @@ def _coarse(x: float) -> float:
 
 @inlined
 def _steady(p: Table, x: float) -> float:
-    return _coarse(x) if abs(x) < 8 or p.is_tabulated else x
+    if not p.is_tabulated:
+        return _coarse(x) if abs(x) < 8 else x
+    # A table's rounding is larger, so twelve bits go wherever that costs less than 5e-11.
+    coarser = np.int64(np.float64(x).view(np.int64) & -4096).view(np.float64)
+    return coarser if coarser * slope(p, coarser) < 50 else _coarse(x)
 
 
 @inlined

@@ -91,7 +91,7 @@ def test_reference_moments(slab):
 @pytest.mark.parametrize("value", [ebmt.l_value, ebmt.q_value, ebmt.m_value])
 def test_values_never_rise_between_neighbouring_floats(slab, value):
     starts = np.linspace(0.3, 12, 400)
-    x = starts[:, None] + np.spacing(starts)[:, None] * np.arange(300)
+    x = starts[:, None] + np.spacing(starts)[:, None] * np.r_[0:200, 200:9000:61]
     for w in (0.001, 0.3):
         assert (np.diff(value(x, w, slab)) <= 0).all()
 
