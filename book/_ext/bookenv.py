@@ -9,7 +9,10 @@ from typing import Any
 
 def configure(app: Any, config: Any) -> None:
     root = Path(app.srcdir)
-    package = [f for f in sorted(root.glob("ebmt/**/*.*")) if "__pycache__" not in f.parts]
+    # A declaration outdates only the verdicts and the pages that use it: see `preexecute`.
+    declarations = set(root.glob("ebmt/lemmas/*/*.py"))
+    package = sorted(set(root.glob("ebmt/**/*.*")) - declarations)
+    package = [file for file in package if "__pycache__" not in file.parts]
     files = [*package, root / "requirements.txt", root / "pyproject.toml"]
     key = hashlib.sha256(b"".join(f.read_bytes() for f in files)).hexdigest()[:16]
     cache = Path(app.outdir).parent / "cache" / key
