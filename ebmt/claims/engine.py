@@ -134,14 +134,17 @@ def far_tail(assumption: str, slab: Slab) -> list[Verdict]:
     return [Verdict(name, str(slab), "holds", "fails", "sampled", domain, "limit", note=how)]
 
 
+def is_declared_for(claim: AnyClaim, slab: Slab) -> bool:
+    """Whether the claim lists this slab, with all its witnesses."""
+    return slab in claim.slabs and not other_slabs.lacking(claim, slab)
+
+
 def verdict_under(claim: AnyClaim, slab: Slab, backend: str = "fast") -> Verdict:
     """Judge a claim under any slab that it is about, after a search for the witnesses it lacks."""
     borrowed = other_slabs.with_borrowed_witnesses(claim, slab)
     if _needs_a_missing_Lambda(borrowed, slab):
         found = Verdict.on(borrowed, slab, "undecided", witnesses={})
         return found.noting("it is stated in Λ, and this slab has none")
-    if borrowed is claim and slab in claim.slabs:
-        return verdict(claim, slab, backend)
     if claim.expected == "fails":
         return _false_elsewhere(borrowed, slab, backend)
     require_sound(borrowed, slab)

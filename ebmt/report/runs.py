@@ -32,7 +32,7 @@ class Job(NamedTuple):
     claim: int
     slab: Slab
     task: str
-    carry: bool = False  # the slab was asked for, so witnesses that it lacks are searched for
+    carry: bool = False  # the claim is not declared for the slab, so witnesses are searched for
 
     @property
     def travels(self) -> bool:
@@ -68,7 +68,11 @@ def jobs(result: Result, task: str, slab: Slab | None = None) -> list[Job]:
     claims = list(enumerate(result.claims))
     if slab is None:
         return [Job(handle, i, own, task) for i, claim in claims for own in claim.slabs]
-    return [Job(handle, i, slab, task, True) for i, claim in claims if claim.is_about(slab)]
+    return [
+        Job(handle, i, slab, task, carry=not engine.is_declared_for(claim, slab))
+        for i, claim in claims
+        if claim.is_about(slab)
+    ]
 
 
 def _start_worker() -> None:

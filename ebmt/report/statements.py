@@ -51,8 +51,8 @@ class Typeset:
             way = "decreases" if tex.negated(value) else "increases"
             return tex.joined(rf"# \text{{ {way} with }} #", tex.negated(value) or value, along)
         if isinstance(relation, Tends):
-            value, constant = Tex(tex.node(relation.value)), Tex(tex.node(relation.constant))
-            sides = abs(value - relation.limit), constant * relation.rate
+            term, constant = Tex(tex.node(relation.value)), Tex(tex.node(relation.constant))
+            sides = abs(term - relation.limit), constant * relation.rate
             return tex.joined(r"# \le #", *map(tex.node, sides))
         left, right = tex.node(relation.left), tex.node(relation.right)
         if isinstance(relation, Eq):

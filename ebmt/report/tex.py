@@ -191,6 +191,9 @@ def _quotient(a: Node, b: Node) -> Node:
         return _negative(_quotient(y, b))
     if a.template == _FRACTION:
         return _quotient(a.parts[0], _product(a.parts[1], b))
+    if a.holds == PRODUCT and len(a.parts) == 2 and a.parts[1].template == _FRACTION:
+        factor, (above, below) = a.parts[0], a.parts[1].parts
+        return _product(factor, _quotient(above, _product(below, b)))
     if b.template == _FRACTION:
         return _quotient(_product(a, b.parts[1]), b.parts[0])
     return a if b == _ONE else _node(_FRACTION, POWER, a, b)

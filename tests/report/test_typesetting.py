@@ -47,6 +47,7 @@ def typeset(function, name="it", slab=CAUCHY, **declaration):
         (lambda m, a, b, c: a ** (1 / (b * c)), "a^{1/(bc)}"),
         (lambda m, a, b, c: a ** (m.log(b) / c), r"a^{(\log b)/c}"),
         (lambda m, a, b, c: a / b / c, r"\frac{a}{bc}"),
+        (lambda m, a, b, c: c * (a / b) / b, r"c\frac{a}{b^{2}}"),
         (lambda m, a, b, c: a / (b / c), r"\frac{ac}{b}"),
         (lambda m, a, b, c: m.log(a) * b, r"\log a \cdot b"),
         (lambda m, a, b, c: m.log(a) ** 2, r"(\log a)^{2}"),
