@@ -14,28 +14,52 @@ html:
     A companion to I. Castillo and É. Roquain, <em>On spike and slab empirical Bayes multiple
     testing</em>, Annals of Statistics 48(5), 2020. It is not the work of the paper's authors.
 sphinx:
-  extra_extensions:
-    - sphinx-mathjax-offline
-    - sphinx_proof
-    - sphinx.ext.autodoc
-    - sphinx.ext.napoleon
-  local_extensions:
-    bookenv: book/_ext
-    downloads: book/_ext
-    preexecute: book/_ext
-    resultindex: book/_ext
+  local_extensions: {bookenv: book/_ext}  # puts that folder on the path
   recursive_update: true
   config:
+    # In place of Jupyter Book's own list, whose Thebe throws a script error on every page.
+    extensions:
+      - jupyter_book
+      - myst_nb
+      - sphinx_book_theme
+      - sphinx_comments  # unused, but Jupyter Book sets its option
+      - sphinx_copybutton
+      - sphinx_external_toc
+      - sphinx_proof
+      - sphinx-mathjax-offline
+      - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
+      - bookenv
+      - preexecute
+      - downloads
+      - exponents
+      - previews
+      - resultindex
+      - sitewheel
     nb_execution_raise_on_error: true
     nb_render_markdown_format: myst
     nb_merge_streams: true
     myst_ref_domains: [std]
     html_static_path: [book/_static]
-    html_css_files: [ebmt.css]
-    html_js_files: [ebmt.js]
+    html_css_files: [ebmt.css, tables.css, overlays.css]
+    html_js_files:
+      - mathjax-options.js
+      - [navigation.js, {defer: defer}]
+      - [wide.js, {defer: defer}]
+      - [figures.js, {defer: defer}]
+      - [statements.js, {defer: defer}]  # written by previews.py
+      - [previews.js, {defer: defer}]
+      - [search.js, {defer: defer}]
     html_title: Spike and slab, checked
     # Without this there are two search boxes, and a phone has no menu.
     html_theme_options: {navbar_persistent: []}
+    copybutton_prompt_text: '>>> |\.\.\. |\$ '
+    copybutton_prompt_is_regexp: true
+    # Searches that one section answers best, by its page and its heading's id.
+    search_topics:
+      book/manual/inputs#p-values: [p-values, p-value, p values]
+      book/manual/inputs#t-statistics: [t statistics, t-statistics, degrees of freedom]
+      book/manual/q_values: [q-values, q-value, q values]
     autodoc_typehints: none
     autodoc_member_order: bysource
     napoleon_use_param: false

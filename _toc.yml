@@ -4,24 +4,13 @@ parts:
   - caption: Start here
     chapters:
       - file: book/start/model
+      - file: book/start/symbols
+      - file: book/start/explore
       - file: book/start/evidence
       - file: book/start/certificates
       - file: book/start/map
       - file: book/start/constants
       - file: book/start/errata
-  - caption: Using ebmt
-    chapters:
-      - file: book/manual/tutorial
-      - file: book/manual/procedures
-      - file: book/manual/guarded
-      - file: book/manual/inputs
-      - file: book/manual/q_values
-      - file: book/manual/other_packages
-      - file: book/manual/simulation
-      - file: book/manual/own_lemma
-      - file: book/manual/api
-      - file: book/manual/performance
-      - file: book/manual/development
   - caption: The mathematics
     chapters:
       - file: book/tools/index
@@ -46,3 +35,17 @@ parts:
     chapters:
       - file: book/experiments/index
         sections: [{glob: book/experiments/*}]
+  - caption: Using ebmt
+    chapters:
+      - file: book/manual/install
+      - file: book/manual/tutorial
+      - file: book/manual/procedures
+      - file: book/manual/guarded
+      - file: book/manual/inputs
+      - file: book/manual/q_values
+      - file: book/manual/other_packages
+      - file: book/manual/simulation
+      - file: book/manual/own_lemma
+      - file: book/manual/api
+      - file: book/manual/performance
+      - file: book/manual/development

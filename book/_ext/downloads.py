@@ -1,10 +1,11 @@
-"""Turns the MyST in downloadable notebooks into Markdown that plain Jupyter can show."""
+"""Makes the downloadable notebooks stand alone: plain Markdown, and how to install."""
 
 import re
 from pathlib import Path
 from typing import Any
 
 import nbformat
+from sitewheel import wheel
 
 _REWRITES = [
     (r"^\([\w-]+\)=\n", ""),  # labels
@@ -15,6 +16,11 @@ _REWRITES = [
     (r"\[([^\]\[\n]+)\]\([\w.-]+\)", r"\1"),  # links within the book
 ]
 
+_INSTALL = """\
+> This is a page of *{title}*, with its outputs. To run it you need Python 3.11 or later, and \
+`ebmt`. Download `{wheel}` from the page *Install* of the same site, put it beside this notebook, \
+and run `%pip install "./{wheel}[plot]"` in a cell."""
+
 
 def plain(text: str) -> str:
     for pattern, replacement in _REWRITES:
@@ -23,11 +29,17 @@ def plain(text: str) -> str:
 
 
 def rewrite(app: Any, error: Exception | None) -> None:
+    if error:
+        return
+    install = _INSTALL.format(title=app.config.html_title, wheel=wheel(app).name)
     for path in Path(app.outdir).glob("_downloads/*/*.ipynb"):
         notebook = nbformat.read(path, as_version=4)
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 cell.source = plain(cell.source)
+        # An earlier build may have left its own note.
+        others = [cell for cell in notebook.cells if cell.get("id") != "install"]
+        notebook.cells = [nbformat.v4.new_markdown_cell(install, id="install"), *others]
         nbformat.write(notebook, path)
 
 

@@ -9,6 +9,9 @@ from ebmt.claims import Result
 
 _WIDTH, _ROW, _PER_ROW = 720, 62, 12
 _BOX = (46, 24)
+_HALO = 4  # how far a lit node's colour reaches beyond its box
+_USED, _USING = "#1a8cd8", "#e8710a"  # each shows on a light and on a dark page
+_POINTED = ":is(:hover,:focus)"
 
 
 def _layers(uses: Mapping[str, Sequence[str]]) -> list[list[str]]:
@@ -38,35 +41,67 @@ def layout(uses: Mapping[str, Sequence[str]]) -> dict[str, tuple[float, float]]:
     return {n: (x[n], _ROW * (row + 0.5)) for row, layer in enumerate(layers) for n in layer}
 
 
+def _rect(x: float, y: float, spare: float, paint: str) -> str:
+    width, height = (side + 2 * spare for side in _BOX)
+    place = f'x="{x - width / 2:.0f}" y="{y - height / 2:.0f}" width="{width}" height="{height}"'
+    return f'<rect {place} rx="{6 + spare}" {paint}/>'
+
+
+def _lighting(count: int) -> str:
+    """Return the CSS that lights up the classes `to7` and `from7` while node 7 is pointed at."""
+    rules = [f".ebmt-graph:has(a{_POINTED}) :where(a,path):not({_POINTED}){{opacity:.2}}"]
+    for i in range(count):
+        for way, colour in ("to", _USED), ("from", _USING):
+            lit = f".ebmt-graph:has(#node{i}{_POINTED})"
+            rules.append(f"{lit} .{way}{i}{{opacity:1;--lit:{colour};stroke-width:2.5}}")
+    return "".join(rules)
+
+
+def key(results: Sequence[Result], colours: Mapping[str, str]) -> str:
+    """Return what the fills mean, and the letters: the first result of each series is spelt out."""
+    box = "color:#000;padding:2px 8px;white-space:nowrap;line-height:2"
+    fills = [f'<span style="background:{c};{box}">{escape(n)}</span>' for n, c in colours.items()]
+    firsts: dict[str, Result] = {}
+    for result in results:
+        firsts.setdefault(result.id.rstrip("0123456789"), result)
+    letters = [
+        f'<span style="white-space:nowrap"><b>{escape(r.id)}</b> is {escape(r.label)}</span>'
+        for r in firsts.values()
+    ]
+    return f'<p>{" ".join(fills)}</p><p class="ebmt-letters">{", ".join(letters)}.</p>'
+
+
 def draw(results: Sequence[Result], fills: Mapping[str, str], links: Mapping[str, str]) -> str:
-    """Return the graph. Pointing at a result lights up its edges; a false one has a red border."""
+    """Return the graph. A result lights up its neighbours, and a false one has a red border."""
     place = layout({result.id: result.uses for result in results})
     number = {result.id: i for i, result in enumerate(results)}
-    width, height = _BOX
-    style, edges, nodes = [], [], []
+    edges, nodes = [], []
     for i, result in enumerate(results):
         x, y = place[result.id]
         for used in result.uses:
-            (x0, y0), y1 = place[used], y - height / 2
-            y0 += height / 2
+            x0, y0, y1 = place[used][0], place[used][1] + _BOX[1] / 2, y - _BOX[1] / 2
             path = f"M{x0:.0f},{y0} C{x0:.0f},{y0 + 30} {x:.0f},{y1 - 30} {x:.0f},{y1}"
-            edges.append(f'<path class="from{number[used]} to{i}" opacity=".4" d="{path}"/>')
-        lit = f"svg:has(#node{i}:is(:hover,:focus))"
-        style.append(f"{lit} .to{i}{{stroke:#0072b2;stroke-width:2.5;opacity:1}}")
-        style.append(f"{lit} .from{i}{{stroke:#d55e00;stroke-width:2.5;opacity:1}}")
-        border = 'stroke="#c00" stroke-width="3"' if result.printed == "false" else 'stroke="#666"'
+            edges.append(
+                f'<path class="from{number[used]} to{i}" style="stroke:var(--lit,#888)" '
+                f'opacity=".4" d="{path}"/>'
+            )
+        near = [f"from{number[used]}" for used in result.uses]
+        near += [f"to{number[other.id]}" for other in results if result.id in other.uses]
+        false = result.printed == "false"
+        border = 'stroke="#c00" stroke-width="3"' if false else 'stroke="#666" stroke-width="1"'
         nodes.append(
-            f'<a id="node{i}" style="text-decoration:none" href="{escape(links[result.id])}">'
+            f'<a id="node{i}" class="{" ".join(near)}" style="text-decoration:none" '
+            f'href="{escape(links[result.id])}">'
             f"<title>{escape(f'{result.label}: {result.title}')}</title>"
-            f'<rect x="{x - width / 2:.0f}" y="{y - height / 2}" width="{width}" height="{height}" '
-            f'rx="6" fill="{fills[result.id]}" {border}/>'
-            f'<text x="{x:.0f}" y="{y + 4.5}" fill="#000">{escape(result.id)}</text></a>'
+            + _rect(x, y, _HALO, 'style="fill:var(--lit,none)"')
+            + _rect(x, y, 0, f'fill="{fills[result.id]}" {border}')
+            + f'<text x="{x:.0f}" y="{y + 4.5}" fill="#000">{escape(result.id)}</text></a>'
         )
     bottom = max(y for _, y in place.values()) + _ROW / 2
     return (
         f'<div class="ebmt-graph"><svg viewBox="0 0 {_WIDTH} {bottom}" style="min-width:600px" '
         f'role="group" aria-label="Which proof uses which result, from the top down">'
-        f"<style>{''.join(style)}</style>"
-        f'<g fill="none" stroke="#888">{"".join(edges)}</g>'
+        f"<style>{_lighting(len(results))}</style>"
+        f'<g fill="none">{"".join(edges)}</g>'
         f'<g font-size="13" text-anchor="middle">{"".join(nodes)}</g></svg></div>'
     )

@@ -3,11 +3,12 @@
 import re
 import sys
 from importlib.metadata import requires
+from zipfile import ZipFile
 
 import nbformat
 import pytest
 
-from tests.site.test_site import ROOT, SITE
+from tests.site.built import ROOT, SITE
 
 pytestmark = pytest.mark.browser
 
@@ -36,3 +37,24 @@ def test_they_import_only_what_ebmt_and_matplotlib_bring():
 
 def test_their_text_is_plain_markdown():
     assert not re.findall(r"^(?::::|```\{|\([\w-]+\)=).*|\{[\w:-]+\}`.*", sources("markdown"), re.M)
+
+
+def test_they_carry_their_outputs():
+    for book in notebooks():
+        assert any(cell.get("outputs") for cell in book.cells), book.cells[1].source[:60]
+
+
+def test_they_say_how_to_install_the_wheel_that_the_site_links():
+    (wheel,) = SITE.glob("*.whl")
+    assert f'href="../../{wheel.name}"' in (SITE / "book/manual/install.html").read_text("utf-8")
+    for book in notebooks():
+        assert f'pip install "./{wheel.name}[plot]"' in book.cells[0].source
+
+
+def test_the_wheel_is_the_package_that_built_the_site():
+    (wheel,) = SITE.glob("*.whl")
+    files = [f for f in ROOT.glob("ebmt/**/*.*") if "__pycache__" not in f.parts]
+    with ZipFile(wheel) as packed:
+        inside = {name: packed.read(name) for name in packed.namelist() if name.startswith("ebmt/")}
+    differing = inside.items() ^ {(f.relative_to(ROOT).as_posix(), f.read_bytes()) for f in files}
+    assert not {name for name, _ in differing}

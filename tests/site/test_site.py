@@ -1,101 +1,93 @@
-"""The built site, served on loopback and opened in Chromium."""
+"""Every page, on a narrow phone in dark mode and on a wider one in light mode."""
 
-import os
-import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urldefrag, urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
+
+from tests.site.built import PAGES, SITE, visit
 
 pytestmark = pytest.mark.browser
 
-ROOT = Path(__file__).parents[2]
-SITE = Path(os.environ.get("OUT", ROOT)) / "_build/html"
-PAGES = [
-    path.relative_to(ROOT).with_suffix(".html").as_posix()
-    for path in sorted([*ROOT.glob("book/*.md"), *ROOT.glob("book/[a-z]*/*.md")])
-]
+LAYOUT = Path(__file__).with_name("survey.js").read_text("utf-8")
 
-SURVEY = """async () => {
-  await window.MathJax?.startup?.promise;
+CONTENT = """() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const prose = document.querySelector("article").cloneNode(true);
-  prose.querySelectorAll("pre, code, style, .math").forEach((e) => e.remove());
+  prose.querySelectorAll("pre, code, style, script, .math").forEach((e) => e.remove());
   return {
     unrendered: all(".math:not(:has(mjx-container))").map((e) => e.textContent),
     mathErrors: all("mjx-merror, mjx-mtext[style*='color: red']").map((e) => e.textContent),
     strayTex: prose.textContent.match(/.{0,20}(\\$|\\\\[a-z]{2,}).{0,20}/g) ?? [],
     missingImages: all("img").filter((e) => !e.naturalWidth).map((e) => e.src),
     withoutAlt: all("article img:is(:not([alt]), [alt=''], [alt$='.png'])").map((e) => e.src),
-    overflow: Math.max(0, document.documentElement.scrollWidth - innerWidth),
     links: all("a[href]").map((e) => new URL(e.getAttribute("href"), location).href),
   };
 }"""
 
-
-class Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(scope="module")
-def origin():
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=SITE)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def phone():
-    names = [os.environ.get("CHROMIUM", "chromium"), "google-chrome", "chromium-browser"]
-    program = next(filter(None, map(shutil.which, names)), None)
-    assert program, "install Chromium, or name it in the variable CHROMIUM"
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
-        yield browser.new_context(viewport={"width": 375, "height": 800})
+DRAWERS = """async () => {
+  const find = (selector) => document.querySelector(selector);
+  find(".primary-toggle").click();
+  const current = find("dialog[open] a.current")?.getBoundingClientRect();
+  const menu = find("dialog[open]");
+  await new Promise((closed) => { menu.onclose = closed; menu.close(); });
+  find(".secondary-toggle")?.click();
+  find("dialog[open] .toc-entry:last-child a")?.click();
+  return {
+    currentPageHidden: current && (current.top < 0 || current.bottom > innerHeight),
+    contentsStayOpen: find("dialog[open] .toc-entry") !== null,
+  };
+}"""
 
 
-@pytest.fixture
-def tab(phone, origin):
-    """A tab that may ask only the site's own server, and must get whatever it asks for."""
-    page, problems = phone.new_page(), []
-
-    def refuse(route):
-        problems.append(route.request.url)
-        route.abort()
-
-    page.route(lambda url: not url.startswith(origin), refuse)
-    page.on("response", lambda r: problems.append(r.url) if r.status >= 400 else None)
-    yield page
-    page.close()
-    assert not problems
+@cache
+def source(path):
+    return path.read_text("utf-8")
 
 
 def resolves(link):
     address, fragment = urldefrag(link)
     target = SITE / unquote(urlsplit(address).path).lstrip("/")
-    if not target.is_file():
-        return False
-    return not fragment or f'id="{unquote(fragment)}"' in target.read_text("utf-8")
+    return target.is_file() and (not fragment or f'id="{unquote(fragment)}"' in source(target))
+
+
+def faults(found):
+    return {fault: where for fault, where in found.items() if where}
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_page(name, tab, origin):
-    tab.goto(origin + name)
-    found = tab.evaluate(SURVEY)
+def test_page(name, phone, origin):
+    phone.emulate_media(color_scheme="dark")
+    visit(phone, name)
+    found = phone.evaluate(CONTENT)
     links = {link for link in found.pop("links") if link.startswith(origin)}
     found["brokenLinks"] = [link for link in links if not resolves(link)]
-    assert not {fault: where for fault, where in found.items() if where}
+    for width, theme in (360, "dark"), (390, "light"):
+        phone.set_viewport_size({"width": width, "height": 800})
+        phone.emulate_media(color_scheme=theme)
+        phone.wait_for_selector(f"html[data-theme={theme}]")
+        found[f"{width} px, {theme}"] = faults(phone.evaluate(LAYOUT))
+    assert not faults(found | phone.evaluate(DRAWERS))
 
 
-@pytest.mark.parametrize("number", ["S-7", "S-23", "S-41"])
-def test_search_finds_a_lemma_by_its_number(number, tab, origin):
-    tab.goto(f"{origin}search.html?q={number}")
-    first = tab.locator("#search-results li a").first
-    first.wait_for()
-    assert f"{number}" in first.inner_text().replace(":", " ").split()
+def test_the_survey_sees_faults_that_are_planted(phone):
+    visit(phone, "book/thresholds/s11.html")
+    phone.evaluate("""document.querySelector("article").insertAdjacentHTML("beforeend", `
+      <div style="overflow-x: auto"><table style="width: 900px"><tr><td>wide</table></div>
+      <p style="width: 2em">1e-300</p><a href="" style="color: #ccc">faint</a>
+      <table class="dataframe"><tr><td style="padding: 0">1<td style="padding: 0">2</table>
+      <img alt="small">`)""")
+    expected = {"cutInSilence", "brokenNumbers", "lowContrast", "runTogether", "smallFigures"}
+    assert set(faults(phone.evaluate(LAYOUT))) >= expected
+
+
+@pytest.mark.parametrize(
+    "name", ["experiments/e5_assumptions", "manual/performance", "start/model"]
+)
+def test_a_phone_shows_every_column(name, phone):
+    visit(phone, f"book/{name}.html")
+    edges = phone.locator("article td").evaluate_all(
+        "cells => cells.map((cell) => cell.getBoundingClientRect().right)"
+    )
+    assert max(edges) <= 360
