@@ -32,6 +32,7 @@ sphinx:
       - bookenv
       - preexecute
       - downloads
+      - explicit
       - exponents
       - previews
       - resultindex
@@ -57,7 +58,7 @@ sphinx:
     copybutton_prompt_is_regexp: true
     # Searches that one section answers best, by its page and its heading's id.
     search_topics:
-      book/manual/inputs#p-values: [p-values, p-value, p values]
+      book/manual/p_values: [p-values, p-value, p values]
       book/manual/inputs#t-statistics: [t statistics, t-statistics, degrees of freedom]
       book/manual/q_values: [q-values, q-value, q values]
     autodoc_typehints: none

@@ -42,9 +42,13 @@ parts:
       - file: book/manual/procedures
       - file: book/manual/guarded
       - file: book/manual/inputs
+      - file: book/manual/p_values
+      - file: book/manual/null
+      - file: book/manual/tables
       - file: book/manual/q_values
       - file: book/manual/other_packages
       - file: book/manual/simulation
+      - file: book/manual/own_slab
       - file: book/manual/own_lemma
       - file: book/manual/api
       - file: book/manual/performance

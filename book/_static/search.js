@@ -1,7 +1,7 @@
 // Sphinx cuts a search result's snippet from the page's raw text, TeX and all, and throws on a hit
 // whose anchor is empty. Ours is a whole paragraph, typeset.
 if (typeof Search !== "undefined") {
-  const PROSE = ":is(p, dd:not(:has(p))):not(.admonition-title, .cell *, :has(.download))";
+  const PROSE = ":is(p, dd:not(:has(p))):not(.admonition-title, .cell *, details *, :has(.download))";
 
   function passage(html, words, anchor) {
     const article = new DOMParser().parseFromString(html, "text/html").querySelector("article");

@@ -109,7 +109,7 @@ def test_the_map_lights_up_what_a_proof_uses(desktop):
         ("S-8.1", "e2_sc_table.html"),
         ("ζ", "symbols.html#term-"),
         ("zeta", "symbols.html#term-zeta"),
-        ("p-values", "inputs.html#p-values"),
+        ("p-values", "p_values.html"),
     ],
 )
 def test_search_finds_it_first(query, address, desktop):
