@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 import sympy as sp
 
 from ebmt.slabs import Slab
+from ebmt.symbolic import Exact
 
 LAMBDA = sp.Symbol("Lambda", positive=True)
 # The paper's functions, each under the name that it has in `Model`.
@@ -90,7 +91,7 @@ def _weight(name: str) -> Callable[..., Term]:
     return root
 
 
-class SymbolicModel:
+class SymbolicModel(Exact):
     """See `ebmt.model.Model`. Each of the paper's functions stays a named symbol.
 
     Examples

@@ -8,6 +8,7 @@ from ebmt.claims import (
     LARGEST,
     Among,
     Box,
+    Cut,
     Decades,
     Eq,
     Formula,
@@ -16,12 +17,15 @@ from ebmt.claims import (
     Lower,
     Model,
     R,
+    Reduction,
     Result,
     Size,
     Span,
     Upper,
     Weight,
 )
+from ebmt.lemmas.moments.basics import m1_below_ceiling, m1_decreases, m_tilde_increases
+from ebmt.lemmas.values.assumptions import HALF_LINE, LINE
 
 S1 = Result(
     "S-1",
@@ -48,42 +52,73 @@ def w0_solves(m: Model[R], n: R, M: R) -> Eq:
     return Eq(_mass(m, n, m.w0(n, M)), M)
 
 
-@S1.claim("(n/M)·m̃(Mc₁/n) ≤ 1/w₀, for w = w₀ and M/n = w·m̃(w)", w=_W0, certify={"w": FAR})
+@S1.claim(
+    "(n/M)·m̃(Mc₁/n) ≤ 1/w₀, for w = w₀ and M/n = w·m̃(w)",
+    w=_W0,
+    by=Reduction("m̃(w₀) ≤ m̃(1)", m_tilde_increases),
+)
 def w0_reciprocal_lower(m: Model[R], w: R) -> Le:
     share = w * m.m_tilde(w)
     return Le(m.m_tilde(share / m.m_tilde(m.num(1))) / share, 1 / w)
 
 
+_C2 = Upper("c₂", cauchy="1.75", laplace="1.45")
+
+
+@S1.claim("w ≤ c₂·m̃(w)", step=True, w=Weight(), c2=_C2, certify={"w": FAR})
+def m_tilde_above_line(m: Model[R], w: R, c2: R) -> Le:
+    return Le(w, c2 * m.m_tilde(w))
+
+
 @S1.claim(
     "1/w₀ ≤ (n/M)·m̃(√(Mc₂/n) ∧ 1), for w = w₀ and M/n = w·m̃(w)",
     w=_W0,
-    c2=Upper("c₂", cauchy="1.75", laplace="1.45"),
-    certify={"w": FAR},
+    c2=_C2,
+    by=Reduction("w₀ ≤ √(Mc₂/n)", m_tilde_above_line, m_tilde_increases),
 )
 def w0_reciprocal_upper(m: Model[R], w: R, c2: R) -> Le:
     share = w * m.m_tilde(w)
     return Le(1 / w, m.m_tilde(m.minimum(m.sqrt(share * c2), m.num(1))) / share)
 
 
-@S1.claim(
-    "C₁·√(log n)/n ≤ w₀", n=_N, M=_M, C1=Lower("C₁", cauchy="1.6", laplace="1.6"), certify=_N_BOX
-)
-def w0_lower(m: Model[R], n: R, M: R, C1: R) -> Le:
-    return Le(_mass(m, n, C1 * m.sqrt(m.log(n)) / n), M)
+def w0_lower(m: Model[R], n: R, M: R, C: R) -> Le:
+    return Le(_mass(m, n, C * m.sqrt(m.log(n)) / n), M)
 
 
-@S1.claim(
-    "w₀ ≤ exp(C₂·√(log n))·log(n)/n", n=_N, M=_M, C2=Upper("C₂", "0.75", "0.75"), certify=_N_BOX
+def w0_upper(m: Model[R], n: R, M: R, C: R) -> Le:
+    return Le(M, _mass(m, n, m.exp(C * m.sqrt(m.log(n))) * m.log(n) / n))
+
+
+def _w0_upper_at_top(m: Model[R], n: R, C: R) -> Le:
+    return w0_upper(m, n, m.log(n), C)
+
+
+_LOW, _HIGH = Lower("C₁", cauchy="1.6", laplace="1.6"), Upper("C₂", "0.75", "0.75")
+_AT_ONE = S1.claim("the lower bound at M = 1", step=True, n=_N, M=Among(1), C=_LOW, certify=_N_BOX)(
+    w0_lower
 )
-def w0_upper(m: Model[R], n: R, M: R, C2: R) -> Le:
-    return Le(M, _mass(m, n, m.exp(C2 * m.sqrt(m.log(n))) * m.log(n) / n))
+_AT_TOP = S1.claim("the upper bound at M = log n", step=True, n=_N, C=_HIGH, certify=_N_BOX)(
+    _w0_upper_at_top
+)
+_GROWS = "w₀ grows with M"
+
+S1.claim(
+    "C₁·√(log n)/n ≤ w₀", n=_N, M=_M, C=_LOW, by=Reduction(_GROWS, _AT_ONE, m_tilde_increases)
+)(w0_lower)
+S1.claim(
+    "w₀ ≤ exp(C₂·√(log n))·log(n)/n",
+    n=_N,
+    M=_M,
+    C=_HIGH,
+    by=Reduction(_GROWS, _AT_TOP, m_tilde_increases),
+)(w0_upper)
 
 
 S2 = Result(
     "S-2", "w₁ is polynomially small", uses=("S-20", "S-21", "S-23"), page="concentration/s02"
 )
 
-_MU = Span(-1000, 1000)
+_ONE_CROSSING = Reduction("the push falls and the pull rises", m1_decreases, m_tilde_increases)
 
 
 def balance(m: Model[R], n: R, signals: Sequence[tuple[R, R]], w: R) -> R:
@@ -102,9 +137,10 @@ def _beyond_68(m: Model[R], n: R, upsilon: R, mu: R, nu: R, M: R) -> R:
     upsilon=Among("0.1", "0.7"),
     n=Size(10**4, LARGEST),
     M=Decades("1e-9", Formula("√n", lambda m, n: m.sqrt(n))),
-    mu=_MU,
+    mu=LINE,
     given=Formula("where (68) fails", _beyond_68),
     points=500,
+    by=_ONE_CROSSING,
 )
 def w1_above_w0(m: Model[R], n: R, upsilon: R, mu: R, nu: R, M: R) -> Le:
     return Le(m.w0(n, M), m.w1(n, [(n**upsilon, mu)], nu))
@@ -114,14 +150,29 @@ def _from_n(A: R | float, nu: R, upsilon: R) -> R:
     return (A / (1 - nu)) ** (3 / (1 - upsilon))
 
 
+_A = Upper("A", cauchy="2.5", laplace="2.5")
+
+
+@S2.claim(
+    "w^(1/3) ≤ A·(1 − w²)·m̃(w)",
+    step=True,
+    A=_A,
+    w=Weight(Formula("A^(−3/2)", lambda A: A**-1.5)),
+    certify={"w": FAR},
+)
+def pull_beats_the_cap(m: Model[R], w: R, A: R) -> Le:
+    return Le(m.exp(m.log(w) / 3), A * (1 - w * w) * m.m_tilde(w))
+
+
 @S2.claim(
     "w₁ ≤ n^(−r) with r = (1 − υ)/2, for s signals at μ",
-    A=Upper("A", cauchy="2.5", laplace="2.5"),
+    A=_A,
     nu=Level(),
     upsilon=Level(high="0.999"),
     n=Size(Formula("(A/(1 − ν))^(3/(1 − υ))", _from_n), LARGEST),
     s=Decades(1, Formula("n^υ", lambda n, upsilon: n**upsilon)),
-    mu=_MU,
+    mu=LINE,
+    by=Reduction("each signal adds at most 1/w", m1_below_ceiling, pull_beats_the_cap),
 )
 def w1_upper(m: Model[R], n: R, upsilon: R, s: R, mu: R, nu: R) -> Le:
     # The root lies below every w at which the left side of (73) is the smaller.
@@ -167,7 +218,7 @@ _SPARSE = Formula(
     "(S-4) with z = ((1 + ν)/(1 − ν))^(K/(1 − √υ)) at ν = 1/2, for signals at μ with w₁ = w",
     nu=Among("0.5"),
     w=Weight("0.5"),
-    mu=Span(0, 1000),
+    mu=HALF_LINE,
     given=_SPARSE,
     K=Upper("K", cauchy="1.3", laplace="1.3"),
     points=900,
@@ -177,7 +228,7 @@ def H_grows_at_half(m: Model[R], nu: R, w: R, mu: R, K: R) -> Le:
 
 
 @S5.claim(
-    f"(S-4) with K = {_K}, for every ν", nu=Level("1e-6"), w=Weight("0.5"), mu=_MU, given=_SPARSE
+    f"(S-4) with K = {_K}, for every ν", nu=Level("1e-6"), w=Weight("0.5"), mu=LINE, given=_SPARSE
 )
 def H_grows(m: Model[R], nu: R, w: R, mu: R) -> Le:
     return _H_grows(m, nu, w, mu, _K)
@@ -195,9 +246,10 @@ _ROOTS: dict[str, Any] = {
     "nu": Among("0.01", "0.5", "0.99"),
     "upsilon": Among("0.1", "0.5", "0.9"),
     "n": Size(
-        Formula("(2/(1 − ν))^(3/(1 − υ))", lambda nu, upsilon: _from_n(2, nu, upsilon)), "1e1000"
+        Formula("(2/(1 − ν))^(3/(1 − υ))", lambda nu, upsilon: _from_n(2, nu, upsilon)),
+        Cut("1e1000"),
     ),
-    "mu": Span(0, 100),
+    "mu": Span(0, Cut("100")),
     "given": Formula("where w₁ ≥ w₀ at M = 1", _solvable),
     "points": 450,
 }
@@ -209,7 +261,7 @@ def w2_lower(m: Model[R], n: R, upsilon: R, mu: R, nu: R) -> Le:
     return Le(m.w1(n, signals, nu) / _C(m, _K, nu, upsilon), m.w2(n, signals, nu))
 
 
-@S5.claim("w₂ ≤ w₁, for the same signals", **_ROOTS)
+@S5.claim("w₂ ≤ w₁, for the same signals", by=_ONE_CROSSING, **_ROOTS)
 def w2_upper(m: Model[R], n: R, upsilon: R, mu: R, nu: R) -> Le:
     signals = _two_sizes(m, n, upsilon, mu)
     return Le(m.w2(n, signals, nu), m.w1(n, signals, nu))

@@ -13,6 +13,7 @@ import numpy as np
 from ebmt.claims import (
     ALMOST_ONE,
     LARGEST,
+    Cases,
     Eq,
     Estimate,
     Formula,
@@ -22,6 +23,7 @@ from ebmt.claims import (
     Level,
     Model,
     R,
+    Reduction,
     Result,
     Size,
     Tends,
@@ -29,10 +31,9 @@ from ebmt.claims import (
     Weight,
 )
 from ebmt.fast.model import FastModel
+from ebmt.lemmas.tools.inequalities import bernstein
 from ebmt.simulation import replicate
 from ebmt.slabs import CAUCHY
-
-Cases = Iterator[tuple[dict[str, float], Le]]
 
 REPLICATIONS = 1000
 _NORMAL = FastModel(CAUCHY)  # only for its normal tails
@@ -97,6 +98,7 @@ S32 = Result(
 )
 
 _EXACT = "s from 1 to 1e4, sε from 0.001 to 3000"
+_BERNSTEIN = Reduction("Bernstein's inequality, with 𝓜 = 1", bernstein)
 
 
 def _levels() -> Iterator[tuple[int, float, float]]:
@@ -107,7 +109,9 @@ def _levels() -> Iterator[tuple[int, float, float]]:
                 yield s, count / s, count
 
 
-@S32.cases("the signals' binomial tail ≤ exp(−sε/6), exactly", _EXACT, evidence="sampled")
+@S32.cases(
+    "the signals' binomial tail ≤ exp(−sε/6), exactly", _EXACT, evidence="sampled", by=_BERNSTEIN
+)
 def signal_step() -> Cases:
     for s, eps, count in _levels():
         yield {"s": s, "eps": eps}, Le(signal_tail(s, eps / 2, count), math.exp(-count / 6))
@@ -117,6 +121,7 @@ def signal_step() -> Cases:
     "the nulls' binomial tail ≤ exp(−sε/6), exactly",
     f"{_EXACT}, n from the least that defines a(n, ε) to 1e100",
     evidence="sampled",
+    by=_BERNSTEIN,
 )
 def null_step() -> Cases:
     for s, eps, count in _levels():
@@ -204,7 +209,7 @@ def reach(m: Model[R], rho: R) -> R:
 @S33.claim(
     "b_n/√(2L) → 1 at the rate L^(−1/4), for t = exp(√L), L = log ρ, ρ = n/s",
     rho=Size(1000, LARGEST),
-    C=Upper("C", cauchy="1.75", laplace="1.75"),
+    C=Upper("C", every="1.75"),
 )
 def size_limit(m: Model[R], rho: R, C: R) -> Tends:
     return Tends(reach(m, rho), limit=1, rate=m.log(rho) ** -0.25, constant=C)
@@ -219,14 +224,12 @@ P2 = Result(
 )
 
 
-@P2.claim(
-    "a√(2L) ≤ b_n for a = 1/2, once ρ = n/s ≥ N", rho=Size(FromN("N", "1e18", "1e18"), LARGEST)
-)
+@P2.claim("a√(2L) ≤ b_n for a = 1/2, once ρ = n/s ≥ N", rho=Size(FromN("N", every="1e18"), LARGEST))
 def half_is_reached(m: Model[R], rho: R) -> Le:
     return Le(0.5, reach(m, rho))
 
 
-@P2.claim("a√(2L) ≤ b_n for a = 0.9, once ρ ≥ N", rho=Size(FromN("N", "1e5500", "1e5500"), LARGEST))
+@P2.claim("a√(2L) ≤ b_n for a = 0.9, once ρ ≥ N", rho=Size(FromN("N", every="1e5500"), LARGEST))
 def nine_tenths_is_reached(m: Model[R], rho: R) -> Le:
     return Le(m.num("0.9"), reach(m, rho))
 
@@ -241,7 +244,7 @@ def gain_bound(m: Model[R], rho: R, a: R) -> R:
     "a bound on 1 − FDR − FNR → 0 at the rate √L/ρ^c, c = (1 − a√(2 − a²))/2",
     a=Level(),
     rho=Size(10, LARGEST),
-    C=Upper("C", cauchy="11", laplace="11"),
+    C=Upper("C", every="11"),
 )
 def gain_vanishes(m: Model[R], rho: R, a: R, C: R) -> Tends:
     L, c = m.log(rho), (1 - a * m.sqrt(2 - a * a)) / 2

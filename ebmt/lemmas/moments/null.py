@@ -1,6 +1,20 @@
 """Section S-5.2: the size of m̃, with the next term of its expansion."""
 
-from ebmt.claims import FAR, Le, Level, Lower, Model, Onset, R, Result, Tends, Upper, Weight
+from ebmt.claims import (
+    FAR,
+    Cut,
+    Le,
+    Level,
+    Lower,
+    Model,
+    Onset,
+    R,
+    Reduction,
+    Result,
+    Tends,
+    Upper,
+    Weight,
+)
 from ebmt.slabs import CAUCHY, LAPLACE
 
 S23 = Result(
@@ -16,32 +30,20 @@ def _ratio(m: Model[R], w: R) -> R:
 
 
 @S23.claim(
-    "(S-31): m̃/(2Ḡ(ζ)) → 1 at the rate 1/ζ⁴",
-    slabs=(CAUCHY,),
-    w=Weight(Onset("ω₀", cauchy="1")),
-    C=Upper("C", cauchy="18.5"),
+    "(S-31): m̃/(2Ḡ(ζ)) → 1 at the rate 1/ζ^(2κ)",
+    w=Weight(Onset("ω₀", "1", "1")),
+    C=Upper("C", cauchy="18.5", laplace="4.3"),
     certify={"w": FAR},
 )
-def tail_limit_cauchy(m: Model[R], w: R, C: R) -> Tends:
-    return Tends(_ratio(m, w), limit=1, rate=1 / m.zeta(w) ** 4, constant=C)
-
-
-@S23.claim(
-    "(S-31): m̃/(2Ḡ(ζ)) → 1 at the rate 1/ζ²",
-    slabs=(LAPLACE,),
-    w=Weight(Onset("ω₀", laplace="1")),
-    C=Upper("C", laplace="4.3"),
-    certify={"w": FAR},
-)
-def tail_limit_laplace(m: Model[R], w: R, C: R) -> Tends:
-    return Tends(_ratio(m, w), limit=1, rate=1 / m.zeta(w) ** 2, constant=C)
+def tail_limit(m: Model[R], w: R, C: R) -> Tends:
+    return Tends(_ratio(m, w), limit=1, rate=1 / m.zeta(w) ** (2 * m.slab.kappa), constant=C)
 
 
 # Further down, what is left after the next term sinks into the rounding error of the ratio.
 @S23.claim(
     "next term: ζ⁴·(m̃/(2Ḡ(ζ)) − 1) → π²/2 at the rate 1/ζ²",
     slabs=(CAUCHY,),
-    w=Weight(low="1e-3000"),
+    w=Weight(low=Cut("1e-3000")),
     C=Upper("C", cauchy="64"),
     certify={"w": FAR},
 )
@@ -87,27 +89,48 @@ def order_upper(m: Model[R], w: R, C: R) -> Le:
     return Le(m.m_tilde(w), C * _order(m, w))
 
 
+_EVERY_POWER = Level(Cut("1e-9"))
+_ENVELOPE = "take the largest left side over c"
+_POWER = Lower("C", cauchy="0.5", laplace="0.55")
+
+
+@S23.claim(
+    "C·exp(−Λ√(2L)) ≤ m̃(w), L = log(1/w)", step=True, w=Weight(), C=_POWER, certify={"w": FAR}
+)
+def above_envelope(m: Model[R], w: R, C: R) -> Le:
+    return Le(C * m.exp(-m.Lambda * m.sqrt(-2 * m.log(w))), m.m_tilde(w))
+
+
+@S23.claim(
+    "m̃(w) ≳ w^c, with the constant C·exp(−Λ²/(2c))",
+    c=_EVERY_POWER,
+    w=Weight(),
+    C=_POWER,
+    points=841,
+    by=Reduction(_ENVELOPE, above_envelope),
+)
+def above_powers(m: Model[R], w: R, c: R, C: R) -> Le:
+    return Le(C * m.exp(-(m.Lambda**2) / (2 * c)) * w**c, m.m_tilde(w))
+
+
+_ROOT = Lower("C", cauchy="0.5")
+
+
+@S23.claim(
+    "C/√(1 + 2L) ≤ m̃(w)", step=True, slabs=(CAUCHY,), w=Weight(), C=_ROOT, certify={"w": FAR}
+)
+def above_root_envelope(m: Model[R], w: R, C: R) -> Le:
+    return Le(C / m.sqrt(1 - 2 * m.log(w)), m.m_tilde(w))
+
+
 @S23.claim(
     "m̃(w) ≳ w^c, with the constant C·√c",
     slabs=(CAUCHY,),
-    c=Level(),
+    c=_EVERY_POWER,
     w=Weight(),
-    C=Lower("C", cauchy="0.5"),
+    C=_ROOT,
     points=841,
-    certify={"w": FAR},
+    by=Reduction(_ENVELOPE, above_root_envelope),
 )
 def above_powers_cauchy(m: Model[R], w: R, c: R, C: R) -> Le:
     return Le(C * m.sqrt(c) * w**c, m.m_tilde(w))
-
-
-@S23.claim(
-    "m̃(w) ≳ w^c, with the constant C·exp(−a²/(2c))",
-    slabs=(LAPLACE,),
-    c=Level(),
-    w=Weight(),
-    C=Lower("C", laplace="0.65"),
-    points=841,
-    certify={"w": FAR},
-)
-def above_powers_laplace(m: Model[R], w: R, c: R, C: R) -> Le:
-    return Le(C * m.exp(-(m.Lambda**2) / (2 * c)) * w**c, m.m_tilde(w))

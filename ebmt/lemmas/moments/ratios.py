@@ -4,7 +4,11 @@ Both are sums over the signals, so a bound for every θ₀ comes down to bounds 
 """
 
 from ebmt.claims import (
+    FAR,
+    INF,
     Among,
+    Box,
+    Cut,
     Decades,
     Formula,
     FromN,
@@ -13,15 +17,20 @@ from ebmt.claims import (
     Lower,
     Model,
     R,
+    Reduction,
     Result,
     Size,
     Span,
     Upper,
     Weight,
 )
-from ebmt.lemmas.moments.basics import BOTH_SIGNS
-from ebmt.lemmas.moments.bounds import ZETA_OVER_K, light_tail_cost
+from ebmt.lemmas.moments.basics import BOTH_SIGNS, m1_decreases, m1_increases, m_tilde_increases
+from ebmt.lemmas.moments.lower import LEAST_SHARE, M0, m1_lower
+from ebmt.lemmas.moments.upper import LARGE, ZETA_OVER_K, light_tail_cost, m1_upper
+from ebmt.lemmas.thresholds.variations import FAR_ONSET, G_grows_far
+from ebmt.lemmas.values.assumptions import ratio_increasing
 from ebmt.model import absolute
+from ebmt.slabs import CAUCHY
 
 
 def _term(m: Model[R], mu: R, w: R) -> R:
@@ -36,40 +45,66 @@ S30 = Result(
     page="moments/s30",
 )
 
-_ANY_N = Size(FromN("N", "3", "3"), "1e100000")
-_C = Upper("C", "1.25", "0.95")
+_ANY_N = Size(FromN("N", "3", "3"), INF)
+_C = Upper("C", "0.25", "0.95")
+_CORNER_BOX: Box = {"upsilon": ("0.1", "0.9"), "n": (None, "1e10")}
 
 
-def _small_signals(m: Model[R], upsilon: R, n: R, mu: R, w: R, C: R) -> Le:
-    """(S-37) for n^υ signals equal to μ, with D = κ(1 − υ)²/8."""
-    D = m.slab.kappa * (1 - upsilon) ** 2 / 8
-    constant = C * light_tail_cost(m, 2 / (1 - upsilon))
-    return Le(n**upsilon * absolute(_term(m, mu, w)), constant * n ** (1 - D))
+def _bound(m: Model[R], upsilon: R, n: R, C: R) -> R:
+    """The right side of (S-37), with D = (1 − υ)²/8."""
+    return C * light_tail_cost(m, 2 / (1 - upsilon)) * n ** (1 - (1 - upsilon) ** 2 / 8)
+
+
+def _at_corner(m: Model[R], upsilon: R, n: R) -> R:
+    """The most that n^υ small signals can add to H, in either direction."""
+    return n**upsilon * m.maximum(_term(m, m.zeta(1 / n) * (1 - upsilon) / 2, 1 / n), m.num(1))
+
+
+@S30.claim(
+    "(S-37) at w = 1/n, K = 2/(1 − υ) and μ = 0 or ζ/K",
+    upsilon=Level(),
+    n=_ANY_N,
+    C=_C,
+    points=841,
+    certify=_CORNER_BOX,
+)
+def small_signals_at_corner(m: Model[R], upsilon: R, n: R, C: R) -> Le:
+    return Le(_at_corner(m, upsilon, n), _bound(m, upsilon, n, C))
 
 
 @S30.claim(
     "(S-37): |H − H°| ≤ C(υ)·n^(1−D), for K = k/(1 − υ) and n^υ signals at bζ/K",
-    upsilon=Among("0.01", "0.5", "0.9"),
+    upsilon=Among("0.1", "0.5", "0.9"),
     n=_ANY_N,
     w=Weight(Formula("1/log n", lambda m, n: 1 / m.log(n)), low=Formula("1/n", lambda m, n: 1 / n)),
     k=Among(2, 3, 4),
     b=Among(-1, 0, 0.5, 1),
     C=_C,
     points=4356,
+    by=Reduction(
+        "the corner is the worst case",
+        small_signals_at_corner,
+        m1_increases,
+        m1_decreases,
+        m_tilde_increases,
+    ),
 )
 def small_signals(m: Model[R], upsilon: R, n: R, w: R, k: R, b: R, C: R) -> Le:
-    return _small_signals(m, upsilon, n, b * m.zeta(w) * (1 - upsilon) / k, w, C)
+    term = _term(m, b * m.zeta(w) * (1 - upsilon) / k, w)
+    return Le(n**upsilon * absolute(term), _bound(m, upsilon, n, C))
 
 
 @S30.claim(
-    "(S-37) for every υ, at w = 1/n, K = 2/(1 − υ) and μ = ζ/K",
+    "sharpness: at that corner, D = (1 − υ)²/4 and a C free of υ are enough",
+    slabs=(CAUCHY,),
     upsilon=Level(),
     n=_ANY_N,
-    C=_C,
+    C=Upper("C", cauchy="1.25"),
     points=841,
+    certify=_CORNER_BOX,
 )
-def small_signals_at_corner(m: Model[R], upsilon: R, n: R, C: R) -> Le:
-    return _small_signals(m, upsilon, n, m.zeta(1 / n) * (1 - upsilon) / 2, 1 / n, C)
+def small_signals_cauchy(m: Model[R], upsilon: R, n: R, C: R) -> Le:
+    return Le(_at_corner(m, upsilon, n), C * n ** (1 - (1 - upsilon) ** 2 / 4))
 
 
 S31 = Result(
@@ -79,41 +114,109 @@ S31 = Result(
     page="moments/s31",
 )
 
-_ANY_K = Decades(1, 10000)
-_ANY_Z = Size(1, "1e100")
+_ANY_K = Decades(1, Cut("10000"))
+_ANY_Z = Size(1, Cut("1e100"))
+_COUNTED = Span(Formula("1.1ζ(w)/K", lambda m, w, K: m.num("1.1") * m.zeta(w) / K), INF)
+_LARGEST_K = 8  # what Lemma S-5 takes when s = √n
+_GROWTH = Lower("C′", "0.045", "0.035")
+
+
+def large_signal_grows(m: Model[R], K: R, z: R, w: R, mu: R, sign: R, C: R) -> Le:
+    return Le(C * z ** (1 / (2 * K)) * _term(m, sign * mu, w), _term(m, sign * mu, w / z))
 
 
 @S31.claim(
-    "(S-38) for a signal at ±μ that both sides count",
-    K=_ANY_K,
-    z=_ANY_Z,
-    w=Weight(Formula("exp(−K)/z⁵", lambda m, K, z: m.exp(-K) / z**5)),
-    mu=Span(Formula("1.1ζ(w)/K", lambda m, w, K: m.num("1.1") * m.zeta(w) / K), 1000),
-    sign=BOTH_SIGNS,
-    C=Lower("C", "0.9", "0.9"),
-    points=4802,
+    "C′ ≤ C₁/(2C), with the constants of Lemmas S-27 and S-24",
+    step=True,
+    C=LARGE,
+    C1=LEAST_SHARE,
+    c=_GROWTH,
+    certify={},
 )
-def large_signal_grows(m: Model[R], K: R, z: R, w: R, mu: R, sign: R, C: R) -> Le:
-    return Le(C * z ** (1 / (2 * K)) * _term(m, sign * mu, w), _term(m, sign * mu, w / z))
+def growth_constant(C: R, C1: R, c: R) -> Le:
+    return Le(c, C1 / (2 * C))
+
+
+@S31.claim("M₀ ∨ 2Λ ≤ ζ(ω₀)/8", step=True, M=M0, w=FAR_ONSET, certify={})
+def counted_signals_are_large(m: Model[R], M: R, w: R) -> Le:
+    return Le(m.maximum(M, 2 * m.Lambda), m.zeta(w) / _LARGEST_K)
+
+
+S31.claim(
+    "(S-38) for a signal at ±μ that both sides count, for K ≤ 8 and z ≤ 1e100",
+    K=Decades(1, _LARGEST_K),
+    z=Size(1, "1e100"),
+    w=Weight(FAR_ONSET),
+    mu=_COUNTED,
+    sign=BOTH_SIGNS,
+    C=_GROWTH,
+    points=1250,
+    by=Reduction(
+        "m₁ is within constants of G·T",
+        m1_upper,
+        m1_lower,
+        G_grows_far,
+        m_tilde_increases,
+        growth_constant,
+        counted_signals_are_large,
+    ),
+)(large_signal_grows)
+
+_STAYS = Upper("A", "5", "5")
+
+
+@S31.claim("ζ(w^(1 + 1/A)) ≤ 1.1ζ(w)", step=True, w=Weight(), A=_STAYS, certify={"w": FAR})
+def threshold_stays(m: Model[R], w: R, A: R) -> Le:
+    return Le(m.zeta(w ** (1 + 1 / A)), m.num("1.1") * m.zeta(w))
 
 
 @S31.claim(
     "a signal counted on the right is counted on the left: ζ(w/z) ≤ 1.1ζ(w)",
     z=_ANY_Z,
     w=Weight(Formula("z^(−A)", lambda z, A: z**-A)),
-    A=Upper("A", "5", "5"),
+    A=_STAYS,
+    by=Reduction("the largest z is the worst case", threshold_stays, ratio_increasing),
 )
 def large_signal_stays(m: Model[R], z: R, w: R) -> Le:
     return Le(m.zeta(w / z), m.num("1.1") * m.zeta(w))
 
 
 @S31.claim(
-    "a signal counted only on the left does no harm: m₁(μ, w) ≥ 0",
-    K=_ANY_K,
-    w=Weight(Formula("exp(−BK)", lambda m, K, B: m.exp(-B * K))),
-    mu=Span(ZETA_OVER_K, 1000),
-    B=Upper("B", "0.85", "0.7"),
-    points=729,
+    "a signal counted only on the left does no harm: m₁(μ, w) ≥ 0, for K ≤ 8",
+    K=Decades(1, _LARGEST_K),
+    w=Weight(FAR_ONSET),
+    mu=Span(ZETA_OVER_K, INF),
+    points=343,
+    by=Reduction("Lemma S-27 applies", m1_lower, counted_signals_are_large),
 )
 def large_signal_adds(m: Model[R], mu: R, w: R) -> Le:
     return Le(0, m.m1(mu, w))
+
+
+S31.claim(
+    "sharpness: (S-38) for that signal, with C near 1 and an earlier onset",
+    K=_ANY_K,
+    z=_ANY_Z,
+    w=Weight(Formula("exp(−K)/z⁵", lambda m, K, z: m.exp(-K) / z**5)),
+    mu=_COUNTED,
+    sign=BOTH_SIGNS,
+    C=Lower("C", "0.9", "0.9"),
+    points=4802,
+    certify={
+        "K": Among(_LARGEST_K),
+        "z": Among(2**16),
+        "w": ("1e-40", None),
+        "mu": (None, 20),
+        "sign": Among(1),
+    },
+)(large_signal_grows)
+
+S31.claim(
+    "sharpness: m₁(μ, w) ≥ 0 from an earlier onset",
+    K=_ANY_K,
+    w=Weight(Formula("exp(−BK)", lambda m, K, B: m.exp(-B * K))),
+    mu=Span(ZETA_OVER_K, INF),
+    B=Upper("B", "0.85", "0.7"),
+    points=729,
+    certify={"K": Among(_LARGEST_K), "w": ("1e-10", None), "mu": (None, 20)},
+)(large_signal_adds.function)

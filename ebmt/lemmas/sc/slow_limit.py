@@ -1,9 +1,16 @@
 """Section S-8.3: how slowly f_n, the mean ℓ-value of a false discovery, tends to 1."""
 
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any
+
 from ebmt.claims import (
     ALMOST_ONE,
     DEEPEST,
+    FAR,
+    INF,
     LARGEST,
+    Cut,
     Decreasing,
     Eq,
     Formula,
@@ -14,12 +21,17 @@ from ebmt.claims import (
     Model,
     Onset,
     R,
+    Reduction,
     Result,
     Size,
     Tends,
     Upper,
     Weight,
 )
+from ebmt.lemmas.integrals import to_infinity
+from ebmt.lemmas.moments.basics import m_tilde_increases, m_tilde_positive
+from ebmt.lemmas.values.assumptions import g_decreasing, ratio_increasing, tail_ratio_increasing
+from ebmt.lemmas.values.formulas import l_falls_with_x
 from ebmt.slabs import CAUCHY
 
 S39 = Result(
@@ -30,9 +42,13 @@ S39 = Result(
 )
 
 
+def _order_in_w(m: Model[R], w: R) -> R:
+    return m.log(-m.log(w)) / m.zeta(w) ** 2
+
+
 def sides_in_w(m: Model[R], u: R, w: R) -> tuple[R, R]:
     """Return 1 − f_n(u) and its order in the first display."""
-    return 1 - m.f_n(u, w), m.log(-m.log(w)) / m.zeta(w) ** 2
+    return 1 - m.f_n(u, w), _order_in_w(m, w)
 
 
 def sides_in_n(m: Model[R], u: R, n_per_s: R) -> tuple[R, R]:
@@ -94,70 +110,10 @@ def universal_upper_in_n(m: Model[R], u: R, n_per_s: R) -> Le:
     return Le(shortfall, 1000 * order)
 
 
-def _odds_against(m: Model[R], u: str) -> R:
-    return (1 - m.num(u)) / m.num(u)
-
-
-def _repaired(u0: str, v0: str, onsets: tuple[Onset, Onset], starts: tuple[FromN, FromN]) -> None:
-    """Declare both displays for u in [u₀, v₀], with the constants that are best in the limit."""
-    u, where = Level(u0, v0), f"for u₀ = {u0}, v₀ = {v0}"
-
-    @S39.claim(
-        f"repaired: (1 − v₀)/v₀·log log(1/w)/ζ² ≤ 1 − f_n(u), {where}",
-        slabs=(CAUCHY,),
-        u=u,
-        w=Weight(onsets[0]),
-        points=400,
-    )
-    def lower(m: Model[R], u: R, w: R) -> Le:
-        shortfall, order = sides_in_w(m, u, w)
-        return Le(_odds_against(m, v0) * order, shortfall)
-
-    @S39.claim(
-        f"repaired: 1 − f_n(u) ≤ (1 − u₀)/u₀·log log(1/w)/ζ², {where}",
-        slabs=(CAUCHY,),
-        u=u,
-        w=Weight(onsets[1]),
-        points=400,
-    )
-    def upper(m: Model[R], u: R, w: R) -> Le:
-        shortfall, order = sides_in_w(m, u, w)
-        return Le(shortfall, _odds_against(m, u0) * order)
-
-    @S39.claim(
-        f"repaired: (1 − v₀)/(2v₀)·log log(n/s)/log(n/s) ≤ 1 − f_n(u), {where}",
-        slabs=(CAUCHY,),
-        u=u,
-        n_per_s=Size(starts[0], LARGEST),
-        points=200,
-    )
-    def lower_in_n(m: Model[R], u: R, n_per_s: R) -> Le:
-        shortfall, order = sides_in_n(m, u, n_per_s)
-        return Le(_odds_against(m, v0) / 2 * order, shortfall)
-
-    @S39.claim(
-        f"repaired: 1 − f_n(u) ≤ (1 − u₀)/(2u₀)·log log(n/s)/log(n/s), {where}",
-        slabs=(CAUCHY,),
-        u=u,
-        n_per_s=Size(starts[1], LARGEST),
-        points=200,
-    )
-    def upper_in_n(m: Model[R], u: R, n_per_s: R) -> Le:
-        shortfall, order = sides_in_n(m, u, n_per_s)
-        return Le(shortfall, _odds_against(m, u0) / 2 * order)
-
-
-# The limits keep r(w, v₀) below 1, where χ is defined, and log log(1/w) positive.
-_QUARTER, _TEN = Onset("ω", cauchy="0.25", limit="0.25"), FromN("N/s", cauchy="10", limit="10")
-_repaired("0.05", "0.5", (_QUARTER, _QUARTER), (_TEN, _TEN))
-_SMALL, _MANY = Onset("ω", cauchy="5e-4", limit="5e-4"), FromN("N/s", cauchy="2e4", limit="2e4")
-_repaired("0.001", "0.999", (_SMALL, _SMALL), (_MANY, _MANY))
-
-
 def _slab_mass_kept(m: Model[R], start: R, w: R) -> R:
     """Return ∫ℓg from `start` up. Past ζ the integrand falls like φ, by e⁻⁶⁰ at the last knot."""
     step = m.maximum(start, m.zeta(w))
-    return m.integral(lambda x: m.l_value(x, w) * m.g(x), start, step, m.sqrt(step**2 + 120))
+    return to_infinity(m, lambda x: m.l_value(x, w) * m.g(x), start, step, m.sqrt(step**2 + 120))
 
 
 def _shortfall(m: Model[R], u: R, w: R) -> R:
@@ -166,7 +122,7 @@ def _shortfall(m: Model[R], u: R, w: R) -> R:
     return (1 - u) / u * _slab_mass_kept(m, chi, w) / m.G_bar(chi)
 
 
-_ANY_LEVEL = Level(high=Formula("1 − w", lambda m, w: (1 - w) * m.num(ALMOST_ONE)))
+_ANY_LEVEL = Level(Cut("1e-9"), Formula("1 − w", lambda m, w: (1 - w) * m.num(ALMOST_ONE)))
 
 
 @S39.claim(
@@ -177,20 +133,140 @@ def shortfall_identity(m: Model[R], u: R, w: R) -> Eq:
 
 
 @S39.claim(
-    "leading constant: (1 − f_n(u))·ζ²/log log(1/w) ~ (1 − u)/u, at the rate 1/log log(1/w)",
+    "f_n increases: 1 − f_n(u) falls as u grows",
     slabs=(CAUCHY,),
-    u=Level("0.05", "0.95"),
-    w=Weight("0.001"),
-    C=Upper("C", cauchy="6"),
-    points=400,
+    w=Weight("0.99"),
+    u=_ANY_LEVEL,
+    points=100,
+    by=Reduction("each new point has the largest ℓ yet", l_falls_with_x, tail_ratio_increasing),
 )
-def leading_constant(m: Model[R], u: R, w: R, C: R) -> Tends:
-    shortfall, order = sides_in_w(m, u, w)
-    return Tends(shortfall / order * u / (1 - u), limit=1, rate=1 / m.log(-m.log(w)), constant=C)
+def f_n_increases(m: Model[R], u: R, w: R) -> Increasing:
+    return Decreasing(_shortfall(m, u, w), "u")
+
+
+def _shortfall_above(m: Model[R], u: R, w: R) -> R:
+    """An upper bound on 1 − f_n(u): ℓg is below g, and past ζ it is below φ/w."""
+    chi = m.chi(m.r(w, u))
+    step = m.maximum(chi, m.zeta(w))
+    return (1 - u) / u * (1 - (m.G_bar(step) - m.Phi_bar(step) / w) / m.G_bar(chi))
+
+
+def _shortfall_below(m: Model[R], u: R, w: R) -> R:
+    """A lower bound on 1 − f_n(u): a sharp step at ζ, less what ℓ lacks before it."""
+    chi = m.chi(m.r(w, u))
+    step = m.maximum(chi, m.zeta(w))
+    lacking = m.g(chi) * m.log(2 / (1 - w)) / (chi + m.log_g_slope(chi))
+    beyond = (1 - w * w) / (2 * w) * m.Phi_bar(step)
+    return (1 - u) / u * (1 - (m.G_bar(step) + lacking - beyond) / m.G_bar(chi))
+
+
+_STEP = "ℓ is nearly a step at ζ"
+_STEP_USES = shortfall_identity, ratio_increasing, g_decreasing
+
+
+def _order_at_w_star(m: Model[R], w: R) -> R:
+    """Half the order in n, at the n/s for which w* = w."""
+    log_ratio = m.log1p(1 / (w * m.m_tilde(w)))
+    return m.log(log_ratio) / log_ratio / 2
+
+
+def _repaired(u0: str, v0: str, onset: Onset, start: FromN, split: str) -> None:
+    """Declare both displays for u in [u₀, v₀], with the constants that are best in the limit.
+
+    The bounds on 1 − f_n are close enough only below the weight `split`.
+    """
+    where = f"for u₀ = {u0}, v₀ = {v0}"
+    step = partial(S39.claim, step=True, slabs=(CAUCHY,), certify={})
+    claim = partial(S39.claim, slabs=(CAUCHY,), u=Level(u0, v0))
+
+    def lower(m: Model[R], shortfall: R, *orders: R) -> Le:
+        return Le((1 - m.num(v0)) / m.num(v0) * reduce(m.maximum, orders), shortfall)
+
+    def upper(m: Model[R], shortfall: R, *orders: R) -> Le:
+        return Le(shortfall, (1 - m.num(u0)) / m.num(u0) * reduce(m.minimum, orders))
+
+    @step(f"w* ≤ ω at n/s = N/s, {where}", w=onset, n_per_s=start)
+    def reached(m: Model[R], w: R, n_per_s: R) -> Le:
+        return Le(1, (n_per_s - 1) * w * m.m_tilde(w))
+
+    def declare(name: str, side: Callable[..., Le], end: str, bound: Callable[..., Any]) -> None:
+        both = f"both {side.__name__} bounds at u = {end}"
+
+        def near(m: Model[R], w: R) -> Le:
+            return side(m, 1 - m.f_n(m.num(end), w), _order_in_w(m, w), _order_at_w_star(m, w))
+
+        @step(f"{both}, with a formula in place of f_n", w=Weight(split), certify={"w": FAR})
+        def far(m: Model[R], w: R) -> Le:
+            return side(m, bound(m, m.num(end), w), _order_in_w(m, w), _order_at_w_star(m, w))
+
+        uses = [*_STEP_USES, f_n_increases, far]
+        if split != onset.cauchy:
+            large = Weight(onset, low=split)
+            uses.append(step(f"{both}, for large weights", w=large, points=33)(near))
+        in_w = f"repaired: {name.format('log log(1/w)/ζ²')}, {where}"
+        in_n = f"repaired: {name.format('log log(n/s)/(2·log(n/s))')}, {where}"
+
+        @claim(in_w, w=Weight(onset), points=400, by=Reduction(_STEP, *uses))
+        def display_in_w(m: Model[R], u: R, w: R) -> Le:
+            return side(m, *sides_in_w(m, u, w))
+
+        at_w_star = Reduction(_STEP, *uses, reached, m_tilde_increases)
+
+        @claim(in_n, n_per_s=Size(start, INF), points=200, by=at_w_star)
+        def display_in_n(m: Model[R], u: R, n_per_s: R) -> Le:
+            shortfall, order = sides_in_n(m, u, n_per_s)
+            return side(m, shortfall, order / 2)
+
+    declare("(1 − v₀)/v₀·{} ≤ 1 − f_n(u)", lower, v0, _shortfall_below)
+    declare("1 − f_n(u) ≤ (1 − u₀)/u₀·{}", upper, u0, _shortfall_above)
+
+
+# The limits keep r(w, v₀) below 1, where χ is defined, and log log(1/w) positive.
+for u0, v0, onset, start, split in [
+    ("0.05", "0.5", "0.25", "14", "0.002"),
+    ("0.001", "0.999", "4e-4", "2e4", "4e-4"),
+]:
+    _repaired(u0, v0, Onset("ω", onset, limit=onset), FromN("N/s", start, limit=start), split)
+
+_LEADING: dict[str, Any] = {
+    "slabs": (CAUCHY,),
+    "u": Level("0.05", "0.95"),
+    "w": Weight("0.001"),
+    "C": Upper("C", cauchy="6.5"),
+}
+
+
+def _near_leading(m: Model[R], shortfall: R, u: R, w: R, C: R) -> Tends:
+    ratio = shortfall / _order_in_w(m, w) * u / (1 - u)
+    return Tends(ratio, limit=1, rate=1 / m.log(-m.log(w)), constant=C)
 
 
 @S39.claim(
-    "next term: u/(1 − u)·(1 − f_n(u))·ζ² − log ζ² → log(u/(1 − u)), at the rate (log ζ²)²/ζ²",
+    "the bound from below has the leading constant", step=True, certify={"w": FAR}, **_LEADING
+)
+def leading_below(m: Model[R], u: R, w: R, C: R) -> Tends:
+    return _near_leading(m, _shortfall_below(m, u, w), u, w, C)
+
+
+@S39.claim(
+    "the bound from above has the leading constant", step=True, certify={"w": FAR}, **_LEADING
+)
+def leading_above(m: Model[R], u: R, w: R, C: R) -> Tends:
+    return _near_leading(m, _shortfall_above(m, u, w), u, w, C)
+
+
+@S39.claim(
+    "leading constant: (1 − f_n(u))·ζ²/log log(1/w) ~ (1 − u)/u, at the rate 1/log log(1/w)",
+    **_LEADING,
+    points=400,
+    by=Reduction(_STEP, *_STEP_USES, leading_below, leading_above),
+)
+def leading_constant(m: Model[R], u: R, w: R, C: R) -> Tends:
+    return _near_leading(m, 1 - m.f_n(u, w), u, w, C)
+
+
+@S39.claim(
+    "sharpness: u/(1 − u)·(1 − f_n(u))·ζ² − log ζ² → log(u/(1 − u)), at the rate (log ζ²)²/ζ²",
     slabs=(CAUCHY,),
     u=Level("0.05", "0.95"),
     w=Weight("0.001"),
@@ -203,23 +279,18 @@ def next_term(m: Model[R], u: R, w: R, C: R) -> Tends:
     return Tends(rest, limit=m.log(odds), rate=m.log(square) ** 2 / square, constant=C)
 
 
-@S39.claim(
-    "f_n increases: 1 − f_n(u) falls as u grows",
-    slabs=(CAUCHY,),
-    w=Weight("0.99"),
-    u=_ANY_LEVEL,
-    points=100,
-)
-def f_n_increases(m: Model[R], u: R, w: R) -> Increasing:
-    return Decreasing(_shortfall(m, u, w), "u")
-
-
 @S39.claim("f_n(1) = (1 − w)(1 + w·m̃(w))", slabs=(CAUCHY,), w=Weight(ALMOST_ONE))
 def f_n_at_one(m: Model[R], w: R) -> Eq:
     return Eq(m.f_n(m.num(1), w), (1 - w) * (1 + w * m.m_tilde(w)))
 
 
-@S39.claim("f_n(1) → 1 at the rate w", slabs=(CAUCHY,), w=Weight(ALMOST_ONE), points=50)
+@S39.claim(
+    "f_n(1) → 1 at the rate w",
+    slabs=(CAUCHY,),
+    w=Weight(ALMOST_ONE),
+    points=50,
+    by=Reduction("1 − f_n(1) = w·(1 − (1 − w)·m̃)", f_n_at_one, m_tilde_positive),
+)
 def f_n_at_one_tends_to_one(m: Model[R], w: R) -> Tends:
     # 1 − f_n(1) = E₀(1 − ℓ), and (1 − ℓ)φ = ℓg·w/(1 − w).
     shortfall = 2 * w / (1 - w) * _slab_mass_kept(m, m.num(0), w)

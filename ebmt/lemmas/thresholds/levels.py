@@ -4,21 +4,28 @@ Each onset depends on t, so a claim is declared for several ranges of t, each wi
 The rows give the quasi-Cauchy onset, then the Laplace one.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 from ebmt.claims import (
     ALMOST_ONE,
     FAR,
     Among,
+    Cut,
+    Formula,
     Le,
     Level,
     Lower,
     Model,
     Onset,
     R,
+    Reduction,
     Result,
-    Span,
     Upper,
     Weight,
 )
+from ebmt.lemmas.thresholds.sizes import chi_below_xi, xi_below_zeta
+from ebmt.lemmas.values.assumptions import HALF_LINE, LINE, g_decreasing, tail_ratio_increasing
 from ebmt.model import absolute
 
 S15 = Result(
@@ -33,18 +40,33 @@ def chi_below_zeta(m: Model[R], w: R, t: R) -> Le:
     return Le(m.chi(m.r(w, t)), m.zeta(w))
 
 
-for low, high, *onsets in [
-    ("0.5", ALMOST_ONE, "9e-10", "9e-10"),
-    ("0.1", "0.9", "0.09", "1e-3"),
-    ("0.05", "0.95", "2e-3", "1e-18"),
-    ("0.01", "0.99", "1e-20", "1e-550"),
-    ("0.001", "0.999", "1e-230", "1e-57000"),
+def _levels_from(low: str) -> Level:
+    """Up to 1 − w, past which r > 1 and χ(r) is not defined."""
+    return Level(low, Formula("1 − w", lambda m, w: (1 - w) * m.num(ALMOST_ONE)))
+
+
+S15.claim(
+    "χ(r(w, t)) ≤ ζ(w), for 1/2 ≤ t < 1 − w",
+    w=Weight("0.499999"),
+    t=_levels_from("0.5"),
+    by=Reduction("r ≥ w, and χ falls", tail_ratio_increasing, chi_below_xi, xi_below_zeta),
+)(chi_below_zeta)
+
+for low, cauchy, laplace in [
+    ("0.1", "0.89", "1e-3"),
+    ("0.05", "2e-3", "1e-18"),
+    ("0.01", "1e-20", "1e-550"),
+    ("0.001", "1e-230", "1e-57000"),
 ]:
+    small = Weight(Onset("ω₀", cauchy, laplace, limit="0.89"))
+    strictest = S15.claim(
+        f"χ(r(w, {low})) ≤ ζ(w)", step=True, w=small, t=Among(low), certify={"w": FAR}
+    )
     S15.claim(
-        f"χ(r(w, t)) ≤ ζ(w), for t ≥ {low}",
-        w=Weight(Onset("ω₀", *onsets)),
-        t=Level(low, high),
-        certify={"w": FAR},
+        f"χ(r(w, t)) ≤ ζ(w), for {low} ≤ t < 1 − w",
+        w=small,
+        t=_levels_from(low),
+        by=Reduction("χ(r) falls as t grows", tail_ratio_increasing, strictest(chi_below_zeta)),
     )(chi_below_zeta)
 
 
@@ -82,19 +104,30 @@ for low, high, *onsets in [
         certify={"w": FAR},
     )(xi_near_zeta)
 
-# Both ratios grow with t, so it is the upper end that sets the onset.
+
+def _up_to_level(
+    ratio: str, function: Callable[..., Le], high: str, eps: str, onset: Onset
+) -> None:
+    """Declare a bound on a ratio that grows with t, for every level up to `high`."""
+    common: dict[str, Any] = {"w": Weight(onset), "eps": Among(eps)}
+    name = f"{ratio} ≤ 1 + {eps}"
+    top = S16.claim(
+        f"{name}, at t = {high}", step=True, t=Among(high), certify={"w": FAR}, **common
+    )(function)
+    S16.claim(
+        f"{name}, for t ≤ {high}",
+        t=Level(Cut("1e-9"), high),
+        by=Reduction("the ratio grows with t", top, g_decreasing, tail_ratio_increasing),
+        **common,
+    )(function)
+
+
 for high, eps, *onsets in [
     ("0.75", "0.1", "4e-5", "4e-8"),
     ("0.99", "0.1", "1e-22", "1e-140"),
     ("0.99", "0.01", "1e-220", "1e-12500"),
 ]:
-    S16.claim(
-        f"(S-20): g(ξ(r))/g(ζ) ≤ 1 + {eps}, for t ≤ {high}",
-        w=Weight(Onset("ω₀", *onsets)),
-        t=Level(high=high),
-        eps=Among(eps),
-        certify={"w": FAR},
-    )(density_at_xi)
+    _up_to_level("(S-20): g(ξ(r))/g(ζ)", density_at_xi, high, eps, Onset("ω₀", *onsets))
 
 for high, eps, *onsets in [
     ("0.05", "0.1", "0.6", "0.6"),
@@ -102,13 +135,7 @@ for high, eps, *onsets in [
     ("0.2", "0.01", "1e-110", "1e-13500"),
     ("0.99", "0.1", "1e-23", "1e-540"),
 ]:
-    S16.claim(
-        f"(S-21): Ḡ(χ(r))/Ḡ(ζ) ≤ 1 + {eps}, for t ≤ {high}",
-        w=Weight(Onset("ω₀", *onsets)),
-        t=Level(high=high),
-        eps=Among(eps),
-        certify={"w": FAR},
-    )(tail_at_chi)
+    _up_to_level("(S-21): Ḡ(χ(r))/Ḡ(ζ)", tail_at_chi, high, eps, Onset("ω₀", *onsets))
 
 
 S17 = Result(
@@ -131,18 +158,28 @@ S17.claim(
     "as printed: Φ̄(ξ(r) − μ) ≥ C·t·Φ̄(ζ − μ)",
     w=Weight("1e-100"),
     t=Level(high="0.9"),
-    mu=Span(-1000, 1000),
+    mu=LINE,
     C=Lower("C", cauchy="1e-50", laplace="1e-50"),
     counter_example={"w": "1e-100", "t": "0.05", "mu": -1000},
 )(passes_xi)
 
+
+def null_passes_xi(m: Model[R], w: R, t: R, C: R) -> Le:
+    return Le(C * t, m.minimum(m.Phi_bar(m.xi(m.r(w, t))) / m.Phi_bar(m.zeta(w)), m.num(1)))
+
+
 for low, *onsets in [("0.01", "4e-3", "4e-4"), ("1e-9", "1e-14", "1e-56")]:
+    common: dict[str, Any] = {
+        "w": Weight(Onset("ω₀", *onsets)),
+        "t": Level(low, "0.9"),
+        "C": Lower("C", cauchy="0.5", laplace="0.5"),
+    }
+    where = f"for {low} ≤ t ≤ 0.9"
+    null = S17.claim(f"C·t ≤ 1 ∧ Φ̄(ξ(r))/Φ̄(ζ), {where}", step=True, certify={"w": FAR}, **common)
     S17.claim(
-        f"repaired: Φ̄(ξ(r) − |μ|) ≥ C·t·Φ̄(ζ − |μ|), for t ≥ {low}",
-        w=Weight(Onset("ω₀", *onsets)),
-        t=Level(low, "0.9"),
-        mu=Span(0, 1000),
+        f"repaired: Φ̄(ξ(r) − |μ|) ≥ C·t·Φ̄(ζ − |μ|), {where}",
+        **common,
+        mu=HALF_LINE,
         sign=Among(-1, 1),
-        C=Lower("C", cauchy="0.5", laplace="0.5"),
-        certify={"w": FAR, "mu": (None, 40)},
+        by=Reduction("μ = 0 is the worst case", null(null_passes_xi)),
     )(passes_xi_on_its_side)

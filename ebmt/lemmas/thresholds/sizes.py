@@ -1,7 +1,6 @@
 """Sections S-4.1 and S-4.2: the order of ξ, χ and ζ, and their size."""
 
 from ebmt.claims import ALMOST_ONE, FAR, Eq, Le, Model, Onset, R, Result, Tends, Upper, Weight
-from ebmt.slabs import CAUCHY, LAPLACE, Slab
 
 S11 = Result("S-11", "The three thresholds are ordered", uses=("S-9",), page="thresholds/s11")
 
@@ -47,11 +46,12 @@ def _crude_square(m: Model[R], u: R, k: int) -> R:
 def _like_universal(m: Model[R], threshold: R, u: R, C: R) -> Tends:
     """threshold/√(2L) → 1, L = log(1/u). The slab's tail sets the rate."""
     L = -m.log(u)
-    rate = m.log(L) / L if m.slab == CAUCHY else 1 / m.sqrt(L)
-    return Tends(threshold / m.sqrt(2 * L), limit=1, rate=rate, constant=C)
+    universal = m.sqrt(2 * L)
+    return Tends(threshold / universal, limit=1, rate=-m.log(m.g(universal)) / L, constant=C)
 
 
-_RATES: dict[Slab, str] = {CAUCHY: "log(L)/L", LAPLACE: "1/√L"}
+_RATE = "at the rate log(1/g(√(2L)))/L"
+_LIMIT = Upper("C", cauchy="0.55", laplace="0.55")
 
 
 @S12.claim(
@@ -78,18 +78,9 @@ def xi_sharper_upper(m: Model[R], u: R) -> Le:
     return Le(m.xi(u), _xi_if_g_at(m, u, m.sqrt(_crude_square(m, u, 5))))
 
 
+@S12.claim(f"ξ(u)/√(2L) → 1 {_RATE}, L = log(1/u)", u=Weight("0.01"), C=_LIMIT, certify={"u": FAR})
 def xi_limit(m: Model[R], u: R, C: R) -> Tends:
     return _like_universal(m, m.xi(u), u, C)
-
-
-for slab, rate in _RATES.items():
-    S12.claim(
-        f"ξ(u)/√(2L) → 1 at the rate {rate}, L = log(1/u)",
-        slabs=(slab,),
-        u=Weight("0.01"),
-        C=Upper("C", cauchy="0.9", laplace="0.5"),
-        certify={"u": FAR},
-    )(xi_limit)
 
 
 S13 = Result("S-13", "The size of χ", uses=("S-11", "S-12", "S-40", "A51"), page="thresholds/s13")
@@ -167,15 +158,6 @@ def zeta_lower_with_common_constant(m: Model[R], w: R) -> Le:
     return Le(_xi_if_g_at(m, w, m.sqrt(-2 * m.log(m.num("1.6") * w))), m.zeta(w))
 
 
+@S14.claim(f"ζ(w)/√(2L) → 1 {_RATE}, L = log(1/w)", w=Weight("0.01"), C=_LIMIT, certify={"w": FAR})
 def zeta_limit(m: Model[R], w: R, C: R) -> Tends:
     return _like_universal(m, m.zeta(w), w, C)
-
-
-for slab, rate in _RATES.items():
-    S14.claim(
-        f"ζ(w)/√(2L) → 1 at the rate {rate}, L = log(1/w)",
-        slabs=(slab,),
-        w=Weight("0.01"),
-        C=Upper("C", cauchy="0.9", laplace="0.5"),
-        certify={"w": FAR},
-    )(zeta_limit)

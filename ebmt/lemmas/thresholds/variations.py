@@ -4,28 +4,33 @@ Each onset depends on z and on ε or K₀, so a claim is declared for several se
 the quasi-Cauchy onset, then the Laplace one.
 """
 
+from typing import Any
+
 from ebmt.claims import (
     FAR,
+    INF,
     Among,
-    Decades,
+    Claim,
+    Cut,
     Formula,
     Le,
-    Lower,
     Model,
     Onset,
     R,
+    Reduction,
     Result,
     Size,
     Span,
     Upper,
     Weight,
 )
+from ebmt.lemmas.values.assumptions import HALF_LINE, g_decreasing, g_positive, ratio_increasing
 from ebmt.model import absolute
 
 _UNMOVED = "z = 1 leaves the weight as it is"
 _ZETA = Formula("ζ(w)", lambda m, w: m.zeta(w))
-_LEAST_MEAN = Formula("ζ(w)/1000", lambda m, w: m.zeta(w) / 1000)
 _SIGNS = Among(-1, 1)
+_ANY_Z = Size(1, Cut("1e100"))
 
 
 def T(m: Model[R], mu: R, w: R) -> R:
@@ -36,6 +41,11 @@ def T(m: Model[R], mu: R, w: R) -> R:
 def G(m: Model[R], mu: R, w: R) -> R:
     """G_μ(w) of equation (S-26)."""
     return m.Phi_bar(m.zeta(w) - absolute(mu)) / w
+
+
+def climb(m: Model[R], w: R) -> R:
+    """D(w): the slope of log(g/φ) at ζ(w)."""
+    return m.zeta(w) + m.log_g_slope(m.zeta(w))
 
 
 S18 = Result(
@@ -57,9 +67,9 @@ def _tail_ratio(m: Model[R], w: R, z: R) -> R:
 @S18.claim(
     "(S-24): g(ζ(w/z))/g(ζ(w)) ≤ 1",
     w=Weight(),
-    z=Size(1, "1e100"),
+    z=_ANY_Z,
     ties=_UNMOVED,
-    certify={"w": FAR},
+    by=Reduction("ζ grows with z, and g falls", ratio_increasing, g_decreasing),
 )
 def density_falls(m: Model[R], w: R, z: R) -> Le:
     return Le(_density_ratio(m, w, z), 1)
@@ -68,9 +78,9 @@ def density_falls(m: Model[R], w: R, z: R) -> Le:
 @S18.claim(
     "(S-24): Ḡ(ζ(w/z))/Ḡ(ζ(w)) ≤ 1",
     w=Weight(),
-    z=Size(1, "1e100"),
+    z=_ANY_Z,
     ties=_UNMOVED,
-    certify={"w": FAR},
+    by=Reduction("ζ grows with z, and Ḡ falls", ratio_increasing, g_positive),
 )
 def tail_falls(m: Model[R], w: R, z: R) -> Le:
     return Le(_tail_ratio(m, w, z), 1)
@@ -92,17 +102,29 @@ for name, function, high, eps, *onsets in [
     ("Ḡ", tail_falls_little, 10, "0.1", "4e-4", "1e-27"),
     ("Ḡ", tail_falls_little, 1000, "0.01", "1e-160", "1e-28000"),
 ]:
+    common: dict[str, Any] = {"w": Weight(Onset("ω₀", *onsets)), "eps": Among(eps)}
+    bound = f"(S-24): {name}(ζ(w/z))/{name}(ζ(w)) ≥ 1 − {eps}"
+    top = S18.claim(
+        f"{bound}, at z = {high}", step=True, z=Among(high), certify={"w": FAR}, **common
+    )(function)
     S18.claim(
-        f"(S-24): {name}(ζ(w/z))/{name}(ζ(w)) ≥ 1 − {eps}, for z ≤ {high}",
-        w=Weight(Onset("ω₀", *onsets)),
+        f"{bound}, for z ≤ {high}",
+        **common,
         z=Size(1, high),
-        eps=Among(eps),
-        certify={"w": FAR},
+        by=Reduction("the ratio falls as z grows", top, ratio_increasing, g_decreasing),
     )(function)
 
 
+_STRETCH = Upper("d", cauchy="1.6", laplace="1.9", limit="1")
+
+
+@S18.claim("g(d·ζ) < g(ζ)/2", step=True, w=Weight(), d=_STRETCH, certify={"w": FAR})
+def stretch_halves_g(m: Model[R], w: R, d: R) -> Le:
+    return Le(m.g(d * m.zeta(w)), m.g(m.zeta(w)) / 2)
+
+
 def T_falls_little(m: Model[R], w: R, z: R, mu: R, sign: R, d: R) -> Le:
-    return Le(d, T(m, sign * mu, w / z) / T(m, sign * mu, w))
+    return Le(d / (2 * d - 1), T(m, sign * mu, w / z) / T(m, sign * mu, w))
 
 
 def T_grows_little(m: Model[R], w: R, z: R, mu: R, sign: R, d: R) -> Le:
@@ -111,20 +133,17 @@ def T_grows_little(m: Model[R], w: R, z: R, mu: R, sign: R, d: R) -> Le:
 
 # Whatever ω₀(z, 1/2) is, the `given` condition holds below it, and that keeps z under exp(ζ²).
 # One pair d₁, d₂ serves every K.
-for name, relation, d in [
-    ("≥ d₁", T_falls_little, Lower("d₁", cauchy="0.7", laplace="0.65")),
-    ("≤ d₂", T_grows_little, Upper("d₂", cauchy="1.6", laplace="1.9")),
-]:
+for name, relation in [("≥ d/(2d − 1)", T_falls_little), ("≤ d", T_grows_little)]:
     S18.claim(
-        f"(S-25): T_μ(w/z)/T_μ(w) {name}, for every K ≤ 1000",
+        f"(S-25): T_μ(w/z)/T_μ(w) {name}, for K ≤ 1000",
         w=Weight(),
         z=Size(1, Formula("exp(ζ(w)²)", lambda m, w: m.exp(m.zeta(w) ** 2))),
-        mu=Span(_LEAST_MEAN, 1000, centre=_ZETA),
+        mu=Span(Formula("ζ(w)/1000", lambda m, w: m.zeta(w) / 1000), INF, centre=_ZETA),
         sign=_SIGNS,
         given=Formula("g(ζ(w/z)) ≥ g(ζ(w))/2", lambda m, w, z: _density_ratio(m, w, z) - 0.5),
         points=20000,
-        d=d,
-        certify={"w": FAR, "mu": Decades(_LEAST_MEAN, 40)},
+        d=_STRETCH,
+        by=Reduction("the ratio is set by ζ(w/z)/ζ(w) ≤ d", stretch_halves_g, g_decreasing),
     )(relation)
 
 
@@ -140,18 +159,51 @@ def G_grows(m: Model[R], w: R, z: R, K: R, mu: R, sign: R) -> Le:
     return Le(z ** (1 / (2 * K)) * G(m, sign * mu, w), G(m, sign * mu, w / z))
 
 
-for most, high, *onsets in [
-    (2, 10, "0.04", "0.035"),
-    (8, 1000, "1e-9", "1e-20"),
-    (100, 10**9, "1e-135", "1e-2400"),
-]:
-    S19.claim(
-        f"(S-27): G_μ(w/z) ≥ z^(1/(2K))·G_μ(w), for K ≤ {most} and z ≤ {high:,}",
-        w=Weight(Onset("ω₀", *onsets)),
+def _hazard_bound(m: Model[R], y: R) -> R:
+    """A convex function that lies above the normal hazard φ/Φ̄."""
+    return (y + m.sqrt(y * y + 4)) / 2
+
+
+@S19.claim(
+    "φ(y)/Φ̄(y) ≤ B(y) = (y + √(y² + 4))/2", step=True, y=HALF_LINE, certify={"y": (None, 40)}
+)
+def hazard_below_convex(m: Model[R], y: R) -> Le:
+    return Le(m.phi(y) / m.Phi_bar(y), _hazard_bound(m, y))
+
+
+def G_is_steep(m: Model[R], v: R, z: R, K: R, onset: R) -> Le:
+    """The slope of log G at the weight v, for the least mean that a way down to v allows."""
+    x, least = m.zeta(v), m.zeta(m.minimum(z * v, onset)) / K
+    return Le(_hazard_bound(m, x - least), (1 - 1 / (2 * K)) * (1 + v) * climb(m, v))
+
+
+def _growth(most: int, high: str, onset: Onset) -> Claim:
+    where = f"K ≤ {most} and z ≤ {high}"
+    steep = S19.claim(
+        f"B(ζ(v) − ζ(zv ∧ ω₀)/K) ≤ (1 − 1/(2K))(1 + v)·D(v), for {where}",
+        step=True,
+        v=Weight(onset),
+        z=Among(high),
+        K=Among(1, most),
+        onset=onset,
+        certify={"v": FAR},
+    )(G_is_steep)
+    return S19.claim(
+        f"(S-27): G_μ(w/z) ≥ z^(1/(2K))·G_μ(w), for {where}",
+        w=Weight(onset),
         z=Size(1, high),
         K=Size(1, most),
-        mu=Span(Formula("ζ(w)/K", lambda m, w, K: m.zeta(w) / K), 1000, centre=_ZETA),
+        mu=Span(Formula("ζ(w)/K", lambda m, w, K: m.zeta(w) / K), INF, centre=_ZETA),
         sign=_SIGNS,
         ties=_UNMOVED,
         points=5000,
+        by=Reduction("bound the slope in log z, at μ = ζ/K", hazard_below_convex, steep),
     )(G_grows)
+
+
+_growth(2, "10", Onset("ω₀", "0.02", "0.01"))
+_growth(8, "1000", Onset("ω₀", "1e-9", "1e-20"))
+_growth(100, "1e9", Onset("ω₀", "1e-135", "1e-2400"))
+# Lemma S-31 needs a range of z that outweighs its constant.
+FAR_ONSET = Onset("ω₀", "1e-125", "1e-125")
+G_grows_far = _growth(8, "1e100", FAR_ONSET)

@@ -9,6 +9,9 @@ import numpy as np
 
 from ebmt.claims import (
     FAR,
+    INF,
+    Cases,
+    Cut,
     Decades,
     Eq,
     Le,
@@ -16,6 +19,7 @@ from ebmt.claims import (
     Model,
     Onset,
     R,
+    Reduction,
     Result,
     Span,
     Tends,
@@ -23,23 +27,21 @@ from ebmt.claims import (
     Weight,
 )
 
-Cases = Iterator[tuple[dict[str, Any], Le | Eq]]
-
-_POSITIVE = Decades("1e-9", 1000)
-_FROM_ONE = Decades(1, 1000)
+_HALF_LINE = Span(0, INF)
+_FROM_ONE = Decades(1, INF)
 _BELOW_HALF = Weight("0.499999999")
 
 S40 = Result("S-40", "The normal tail and its inverse", page="tools/s40")
 
 
-@S40.claim("x·φ(x)/(1 + x²) ≤ Φ̄(x)", x=_POSITIVE, certify={"x": (None, 40)})
+@S40.claim("x·φ(x)/(1 + x²) ≤ Φ̄(x)", x=_HALF_LINE, certify={"x": (None, 40)})
 def tail_lower(m: Model[R], x: R) -> Le:
     return Le(x * m.phi(x) / (1 + x * x), m.Phi_bar(x))
 
 
-@S40.claim("Φ̄(x) ≤ φ(x)/x", x=_POSITIVE, certify={"x": (None, 40)})
+@S40.claim("x·Φ̄(x) ≤ φ(x)", x=_HALF_LINE, certify={"x": (None, 40)})
 def tail_upper(m: Model[R], x: R) -> Le:
-    return Le(m.Phi_bar(x), m.phi(x) / x)
+    return Le(x * m.Phi_bar(x), m.phi(x))
 
 
 @S40.claim("φ(x)/(2x) ≤ Φ̄(x) for x ≥ 1", x=_FROM_ONE, certify={"x": (None, 40)})
@@ -50,7 +52,7 @@ def tail_lower_from_one(m: Model[R], x: R) -> Le:
 @S40.claim(
     "x·Φ̄(x)/φ(x) → 1 at the rate 1/x²",
     x=_FROM_ONE,
-    C=Upper("C", "1.1", "1.1"),
+    C=Upper("C", every="1.1"),
     certify={"x": (None, 40)},
 )
 def tail_limit(m: Model[R], x: R, C: R) -> Tends:
@@ -70,7 +72,7 @@ def quantile_upper(m: Model[R], y: R) -> Le:
 
 
 @S40.claim(
-    "Φ̄⁻¹(y) ≤ √(2L − log L)", y=Weight(Onset("y₀", "0.5", "0.5", limit="0.5")), certify={"y": FAR}
+    "Φ̄⁻¹(y) ≤ √(2L − log L)", y=Weight(Onset("y₀", every="0.5", limit="0.5")), certify={"y": FAR}
 )
 def quantile_sharper_upper(m: Model[R], y: R) -> Le:
     L = -m.log(y)
@@ -80,7 +82,7 @@ def quantile_sharper_upper(m: Model[R], y: R) -> Le:
 @S40.claim(
     "Φ̄⁻¹(y)/√(2L) → 1 at the rate log(L)/L",
     y=Weight("0.01"),
-    C=Upper("C", "0.8", "0.8"),
+    C=Upper("C", every="0.8"),
     certify={"y": FAR},
 )
 def quantile_limit(m: Model[R], y: R, C: R) -> Tends:
@@ -89,7 +91,7 @@ def quantile_limit(m: Model[R], y: R, C: R) -> Tends:
 
 
 S41 = Result("S-41", "A short step along the normal tail", uses=("S-40",), page="tools/s41")
-_START, _STEP = Span(-1000, 1000), Span(-0.25, 0.25)
+_START, _STEP = Span(-INF, INF), Span(-0.25, 0.25)
 
 
 def _short_step(m: Model[R], y: R, h: R, c: R) -> Le:
@@ -97,23 +99,24 @@ def _short_step(m: Model[R], y: R, h: R, c: R) -> Le:
     return Le(c * m.Phi_bar(y) * m.exp(-rise / 2), m.Phi_bar(y + h))
 
 
-@S41.claim(
-    "(S-47): Φ̄(y)·exp(−(x² − y²)₊/2)/4 ≤ Φ̄(x), x = y + h",
-    y=_START,
-    h=_STEP,
-    certify={"y": (-40, 40)},
-)
+_BEST_STEP = Lower("c", every="0.75")
+
+
+@S41.claim("1/4 ≤ c ≤ Φ̄(1/8)/Φ̄(−1/8)", step=True, c=_BEST_STEP, certify={})
+def worst_step(m: Model[R], c: R) -> Le:
+    eighth = m.num(0.125)
+    return Le(m.maximum(c, m.num(0.25)), m.Phi_bar(eighth) / m.Phi_bar(-eighth))
+
+
+_CORNER = Reduction("x = −y = 1/8 is the worst case", worst_step)
+
+
+@S41.claim("(S-47): Φ̄(y)·exp(−(x² − y²)₊/2)/4 ≤ Φ̄(x), x = y + h", y=_START, h=_STEP, by=_CORNER)
 def short_step(m: Model[R], y: R, h: R) -> Le:
     return _short_step(m, y, h, m.num(0.25))
 
 
-S41.claim(
-    "the same with c for 1/4",
-    y=_START,
-    h=_STEP,
-    c=Lower("c", "0.75", "0.75"),
-    certify={"y": (-40, 40)},
-)(_short_step)
+S41.claim("the same with c for 1/4", y=_START, h=_STEP, c=_BEST_STEP, by=_CORNER)(_short_step)
 
 
 S42 = Result("S-42", "Bernstein's inequality", page="tools/s42")
@@ -151,12 +154,33 @@ def _counts() -> Iterator[tuple[dict[str, Any], np.ndarray, np.ndarray]]:
 
 
 _COUNTS = "40 binomial laws (n from 1 to 1e5, p from 1e-9 to 0.999) and 3 with unequal chances"
+_SCALES = Decades(Cut("0.01"), Cut("100"))
+
+
+@S42.claim(
+    "(1 − u/3)·eᵘ + ∫₀ᵘ (u − v)²·v·eᵛ/6 dv = (1 − u/3)(1 + u) + u²/2",
+    step=True,
+    u=Span(-3, 3),
+    points=33,
+)
+def exponential_remainder(m: Model[R], u: R) -> Eq:
+    remainder = m.integral(lambda v: (u - v) ** 2 * v * m.exp(v) / 6, m.num(0), u)
+    return Eq((1 - u / 3) * m.exp(u) + remainder, (1 - u / 3) * (1 + u) + u * u / 2)
+
+
+@S42.claim(
+    "at λ = A/(V + A/3), λA − λ²V/(2 − 2λ/3) = A²/(2V + 2A/3)", step=True, A=_SCALES, V=_SCALES
+)
+def best_tilt(m: Model[R], A: R, V: R) -> Eq:
+    tilt = A / (V + A / 3)
+    return Eq(tilt * A - tilt**2 * V / (2 - 2 * tilt / 3), A * A / (2 * V + 2 * A / 3))
 
 
 @S42.cases(
     "log P(ΣWᵢ > A) ≤ −A²/(2V + 2𝓜A/3), for centred Bernoulli variables",
     f"exact tails of {_COUNTS}; up to 30 values of A each, out to the largest possible",
     evidence="sampled",
+    by=Reduction("Markov's inequality for exp(λΣWᵢ)", exponential_remainder, best_tilt),
 )
 def bernstein() -> Cases:
     for case, chances, law in _counts():
@@ -177,33 +201,69 @@ def _area(m: Model[R], M: R) -> R:
     return m.integral(lambda v: m.exp(v) / (v * v), m.num(1), M)
 
 
+def _end(m: Model[R], M: R) -> R:
+    return m.exp(M) / (M * M)
+
+
 @S43.claim("as printed: eᴹ/M² − 1 ≤ ∫₁ᴹ eᵛ/v² dv", M=_FROM_ONE, counter_example={"M": 1})
 def area_lower_printed(m: Model[R], M: R) -> Le:
-    return Le(m.exp(M) / (M * M) - 1, _area(m, M))
+    return Le(_end(m, M) - 1, _area(m, M))
+
+
+@S43.claim("∫₁ᴹ eᵛ/v² dv + e = eᴹ/M² + 2∫₁ᴹ eᵛ/v³ dv", step=True, M=_FROM_ONE, points=33)
+def by_parts(m: Model[R], M: R) -> Eq:
+    rest = m.integral(lambda v: _end(m, v) / v, m.num(1), M)
+    return Eq(_area(m, M) + m.exp(m.num(1)), _end(m, M) + 2 * rest)
 
 
 @S43.claim(
     "repaired: eᴹ/M² − e ≤ ∫₁ᴹ eᵛ/v² dv",
     M=_FROM_ONE,
     ties="both sides are 0 at M = 1",
-    certify={"M": (None, 40)},
+    by=Reduction("the last integral is not negative", by_parts),
 )
 def area_lower(m: Model[R], M: R) -> Le:
-    return Le(m.exp(M) / (M * M) - m.exp(m.num(1)), _area(m, M))
+    return Le(_end(m, M) - m.exp(m.num(1)), _area(m, M))
+
+
+_M0 = Upper("M₀", every="1.6", limit="1")
+
+
+@S43.claim("the printed lower bound at M = M₀", step=True, M=_M0, certify={})
+def printed_at_start(m: Model[R], M: R) -> Le:
+    return Le(_end(m, M) - 1, _area(m, M))
 
 
 S43.claim(
     "the printed lower bound, for M ≥ M₀",
-    M=Decades(Upper("M₀", "1.6", "1.6", limit="1"), 1000),
-    certify={"M": (None, 40)},
+    M=Decades(_M0, INF),
+    by=Reduction("the last integral grows with M", by_parts, printed_at_start),
 )(area_lower_printed.function)
 
+_AREA = Upper("C", every="2.2")
 
-@S43.claim(
-    "∫₁ᴹ eᵛ/v² dv ≤ C·eᴹ/M²", M=_FROM_ONE, C=Upper("C", "2.2", "2.2"), certify={"M": (None, 40)}
-)
+
 def area_upper(m: Model[R], M: R, C: R) -> Le:
-    return Le(_area(m, M), C * m.exp(M) / (M * M))
+    return Le(_area(m, M), C * _end(m, M))
+
+
+@S43.claim("1 ≤ C·(1 − 2/M) at M = 4", step=True, C=_AREA, certify={})
+def bound_is_steeper(C: R) -> Le:
+    return Le(1, C / 2)
+
+
+S43.claim(
+    "∫₁ᴹ eᵛ/v² dv ≤ C·eᴹ/M²",
+    M=_FROM_ONE,
+    C=_AREA,
+    by=Reduction(
+        "past M = 4 the right side grows faster",
+        S43.claim("the upper bound for M ≤ 4", step=True, M=Decades(1, 4), C=_AREA, certify={})(
+            area_upper
+        ),
+        bound_is_steeper,
+    ),
+)(area_upper)
 
 
 S44 = Result("S-44", "The mean of a proportion T/(T + U)", uses=("S-42",), page="tools/s44")
@@ -241,11 +301,33 @@ def _share_bound(C: float) -> Cases:
 _SHARES = f"exact sums, with U from {_COUNTS}, and 8 laws for T"
 
 
-@S44.cases("(S-48): E[T/(T + U); T > 0] ≤ exp(−EU) + 12·ET/EU", _SHARES, evidence="sampled")
+_BEST_SHARE = Upper("C", every="1.4")
+
+
+@S44.claim(
+    "P(N ≥ 2) + P(N ≥ 3)/λ + 8·P(N ≥ 4)/λ² ≤ C ∧ 12, for N Poisson with mean λ = x",
+    step=True,
+    x=_FROM_ONE,
+    C=_BEST_SHARE,
+    certify={},
+)
+def poisson_bound(m: Model[R], x: R, C: R) -> Le:
+    two = 1 - m.exp(-x) * (1 + x)
+    three = two - m.exp(-x) * x**2 / 2
+    four = three - m.exp(-x) * x**3 / 6
+    return Le(two + three / x + 8 * four / x**2, m.minimum(C, m.num(12)))
+
+
+_POISSON = Reduction("the worst U is a Poisson variable", poisson_bound)
+
+
+@S44.cases(
+    "(S-48): E[T/(T + U); T > 0] ≤ exp(−EU) + 12·ET/EU", _SHARES, evidence="sampled", by=_POISSON
+)
 def share_printed() -> Cases:
     return _share_bound(12)
 
 
-S44.cases("the same with C for 12", _SHARES, evidence="sampled", C=Upper("C", "1.4", "1.4"))(
+S44.cases("the same with C for 12", _SHARES, evidence="sampled", C=_BEST_SHARE, by=_POISSON)(
     _share_bound
 )

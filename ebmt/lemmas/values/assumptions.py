@@ -1,60 +1,30 @@
 """Assumptions (44) to (51) on g, for each slab, and the convolutions that define g and Ḡ."""
 
-from collections.abc import Callable
-
 from ebmt.claims import (
+    INF,
     Decades,
     Decreasing,
     Eq,
+    Formula,
     Increasing,
     Le,
     Lower,
     Model,
     R,
+    Reduction,
     Result,
     Span,
     Tends,
     Upper,
 )
+from ebmt.lemmas.integrals import convolution
 from ebmt.model import absolute
 from ebmt.slabs import CAUCHY, LAPLACE
 
-LINE = Span(-1000, 1000)
-HALF_LINE = Span(0, 1000)
-FROM_ONE = Decades(1, 1000)
+LINE = Span(-INF, INF)
+HALF_LINE = Span(0, INF)
+FROM_ONE = Decades(1, INF)
 FEW = 65  # the first grid of a claim that integrates at every point
-_REACH = 20  # this far past its peak a normal factor is below 1e-80
-
-
-def _knots(m: Model[R], x: R) -> list[R]:
-    """Split u > 0 around x, where φ(x − u) has its peak. A steep slab pulls that peak down."""
-    zero = m.num(0)
-    peak = m.maximum(x, zero)
-    return [zero, m.maximum(x - _REACH, zero), peak, peak + _REACH]
-
-
-def half_convolution(m: Model[R], density: Callable[[R], R], x: R) -> R:
-    """Return ∫ φ(x − u)·density(u) du over u > 0."""
-    return m.integral(lambda u: m.phi(x - u) * density(u), *_knots(m, x))
-
-
-def convolution(m: Model[R], density: Callable[[R], R], x: R) -> R:
-    """Return (density⋆φ)(x). The halves are apart because a slab has a corner at 0."""
-    return half_convolution(m, density, x) + half_convolution(m, lambda u: density(-u), -x)
-
-
-def convolved_tail(m: Model[R], density: Callable[[R], R], x: R) -> R:
-    """Return P(θ + ε > x), where θ has this density."""
-
-    def both_signs(u: R) -> R:
-        return m.Phi_bar(x - u) * density(u) + m.Phi_bar(x + u) * density(-u)
-
-    knots = _knots(m, absolute(x))
-    zero, far = knots[0], knots[-1]
-    # A tail like 1/u² is followed on a log scale, until a share below 1e-34 is left.
-    scales = zero, m.num(10), m.num(80)
-    beyond = m.integral(lambda t: both_signs(far * m.exp(t)) * far * m.exp(t), *scales)
-    return m.integral(both_signs, *knots) + beyond
 
 
 def _assumption(number: int, title: str, *uses: str) -> Result:
@@ -69,7 +39,7 @@ def g_is_the_convolution(m: Model[R], x: R) -> Eq:
     return Eq(m.g(x), convolution(m, m.gamma, x))
 
 
-@A44.claim("g is positive", x=LINE, certify={"x": (-40, 40)})
+@A44.claim("g is positive", x=LINE)
 def g_positive(m: Model[R], x: R) -> Le:
     return Le(0, m.g(x))
 
@@ -103,16 +73,35 @@ def g_decreasing(m: Model[R], x: R) -> Increasing:
 A45 = _assumption(45, "log g is Lipschitz")
 
 
-@A45.claim("|(log g)′| ≤ Λ = √(π/2)", slabs=(CAUCHY,), x=LINE, certify={"x": (-40, 40)})
+@A45.claim(
+    "|(log g)′| ≤ 0.695, which is below √(π/2)",
+    step=True,
+    slabs=(CAUCHY,),
+    x=HALF_LINE,
+    certify={"x": (None, 40)},
+)
 def slope_cauchy(m: Model[R], x: R) -> Le:
-    return Le(abs(m.log_g_slope(x)), m.Lambda)
+    return Le(abs(m.log_g_slope(x)), m.num("0.695"))
 
 
-@A45.claim("|(log g)′| ≤ Λ = a", slabs=(LAPLACE,), x=LINE, certify={"x": (-40, 40)})
+@A45.claim("−(log g)′ ≤ a", step=True, slabs=(LAPLACE,), x=LINE)
 def slope_laplace(m: Model[R], x: R) -> Le:
     # g′ = a(g₋ − g₊), so the slope comes within a normal tail of a.
-    gap = 2 * m.Lambda * m.g_minus(absolute(x)) / m.g(x)
-    return Le(abs(m.log_g_slope(x)), m.Lambda, gap)
+    return Le(-m.log_g_slope(x), m.Lambda, gap=2 * m.Lambda * m.g_minus(x) / m.g(x))
+
+
+def _at_the_bound(m: Model[R], x: R) -> R:
+    return m.num("1e-6") - absolute(absolute(m.log_g_slope(x)) / m.Lambda - 1)
+
+
+@A45.claim(
+    "|(log g)′| ≤ Λ",
+    x=LINE,
+    ties=Formula("the slope is Λ to six digits", _at_the_bound),
+    by=Reduction("the slope is odd", g_symmetric, slope_cauchy, slope_laplace),
+)
+def slope_bounded(m: Model[R], x: R) -> Le:
+    return Le(abs(m.log_g_slope(x)), m.Lambda)
 
 
 A46 = _assumption(46, "The tail of g against its height")
@@ -141,10 +130,13 @@ def tail_not_heavier(m: Model[R], y: R, C: R) -> Le:
 A47 = _assumption(47, "g is no heavier than Cauchy")
 
 
+HEIGHT = Upper("A", cauchy="0.5", laplace="0.75")
+
+
 @A47.claim(
-    "(1 + y²)·g(y) ≤ C",
+    "(1 + y²)·g(y) ≤ A",
     y=LINE,
-    C=Upper("C", cauchy="0.5", laplace="0.75"),
+    C=HEIGHT,
     certify={"y": (-40, 40)},
 )
 def no_heavier_than_cauchy(m: Model[R], y: R, C: R) -> Le:
@@ -154,7 +146,11 @@ def no_heavier_than_cauchy(m: Model[R], y: R, C: R) -> Le:
 A48 = _assumption(48, "The likelihood ratio g/φ increases")
 
 
-@A48.claim("g/φ increases on [0, ∞)", x=HALF_LINE, certify={"x": (None, 40)})
+@A48.claim(
+    "g/φ increases on [0, ∞)",
+    x=HALF_LINE,
+    by=Reduction("g/φ is a mixture of the functions cosh(ux)", g_is_the_convolution),
+)
 def ratio_increasing(m: Model[R], x: R) -> Increasing:
     return Increasing(m.g(x) / m.phi(x), "x")
 
@@ -164,36 +160,33 @@ def ratio_starts_below_one(m: Model[R]) -> Le:
     return Le(m.g(m.num(0)) / m.phi(m.num(0)), 1)
 
 
-@A48.claim(
-    "φ/g → 0 at the rate (2 + x²)·exp(−x²/2)",
-    slabs=(CAUCHY,),
-    x=HALF_LINE,
-    C=Upper("C", "1.1"),
-    certify={"x": (None, 40)},
-)
-def ratio_limit_cauchy(m: Model[R], x: R, C: R) -> Tends:
-    return Tends(m.phi(x) / m.g(x), 0, rate=(2 + x * x) * m.exp(-x * x / 2), constant=C)
-
-
 def _shifted_decay(m: Model[R], x: R) -> R:
     return m.exp(-(x - m.Lambda) * (x - m.Lambda) / 2)
 
 
 @A48.claim(
-    "φ/g → 0 at the rate exp(−(x − a)²/2)",
-    slabs=(LAPLACE,),
+    "φ/g → 0 at the rate exp(−(x − Λ)²/2)",
     x=HALF_LINE,
-    C=Upper("C", laplace="2.8"),
+    C=Upper("C", cauchy="4.8", laplace="2.8"),
     certify={"x": (None, 40)},
 )
-def ratio_limit_laplace(m: Model[R], x: R, C: R) -> Tends:
+def ratio_limit(m: Model[R], x: R, C: R) -> Tends:
     return Tends(m.phi(x) / m.g(x), 0, rate=_shifted_decay(m, x), constant=C)
 
 
 A49 = _assumption(49, "The tail ratio Ḡ/Φ̄ increases", "S-9")
 
 
-@A49.claim("Ḡ/Φ̄ increases on [0, ∞)", x=HALF_LINE, certify={"x": (None, 40)})
+@A49.claim("g/φ ≤ Ḡ/Φ̄, which therefore tends to ∞", x=HALF_LINE, certify={"x": (None, 40)})
+def tail_ratio_is_larger(m: Model[R], x: R) -> Le:
+    return Le(m.g(x) / m.phi(x), m.G_bar(x) / m.Phi_bar(x))
+
+
+@A49.claim(
+    "Ḡ/Φ̄ increases on [0, ∞)",
+    x=HALF_LINE,
+    by=Reduction("its slope has the sign of Ḡ/Φ̄ − g/φ", tail_ratio_is_larger),
+)
 def tail_ratio_increasing(m: Model[R], x: R) -> Increasing:
     return Increasing(m.G_bar(x) / m.Phi_bar(x), "x")
 
@@ -204,24 +197,12 @@ def tail_ratio_starts_at_one(m: Model[R]) -> Eq:
 
 
 @A49.claim(
-    "Φ̄/Ḡ → 0 at the rate exp(−x²/2)",
-    slabs=(CAUCHY,),
+    "Φ̄/Ḡ → 0 at the rate exp(−(x − Λ)²/2)/(1 + x)",
     x=HALF_LINE,
-    C=Upper("C", "1.1"),
+    C=Upper("C", cauchy="2.4", laplace="1.3"),
     certify={"x": (None, 40)},
 )
-def tail_ratio_limit_cauchy(m: Model[R], x: R, C: R) -> Tends:
-    return Tends(m.Phi_bar(x) / m.G_bar(x), 0, rate=m.exp(-x * x / 2), constant=C)
-
-
-@A49.claim(
-    "Φ̄/Ḡ → 0 at the rate exp(−(x − a)²/2)/(1 + x)",
-    slabs=(LAPLACE,),
-    x=HALF_LINE,
-    C=Upper("C", laplace="1.3"),
-    certify={"x": (None, 40)},
-)
-def tail_ratio_limit_laplace(m: Model[R], x: R, C: R) -> Tends:
+def tail_ratio_limit(m: Model[R], x: R, C: R) -> Tends:
     return Tends(m.Phi_bar(x) / m.G_bar(x), 0, rate=_shifted_decay(m, x) / (1 + x), constant=C)
 
 
@@ -229,7 +210,10 @@ A50 = _assumption(50, "g is at least exponential", "A45")
 
 
 @A50.claim(
-    "g(0)·exp(−Λ|y|) ≤ g(y)", y=LINE, ties="the sides are equal at y = 0", certify={"y": (-40, 40)}
+    "g(0)·exp(−Λ|y|) ≤ g(y)",
+    y=LINE,
+    ties="the sides are equal at y = 0",
+    by=Reduction("integrate (45) from 0", slope_bounded),
 )
 def g_at_least_exponential(m: Model[R], y: R) -> Le:
     return Le(m.g(m.num(0)) * m.exp(-m.Lambda * absolute(y)), m.g(y))

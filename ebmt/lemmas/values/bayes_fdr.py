@@ -7,10 +7,25 @@ from functools import cache
 
 import numpy as np
 
-from ebmt.claims import ALMOST_ONE, Eq, Estimate, Formula, Le, Level, Model, R, Result, Weight
+from ebmt.claims import (
+    ALMOST_ONE,
+    Eq,
+    Estimate,
+    Formula,
+    Le,
+    Level,
+    Model,
+    R,
+    Reduction,
+    Result,
+    Weight,
+)
 from ebmt.fast.model import FastModel
 from ebmt.fitting.estimate import fit
-from ebmt.slabs import Laplace, Slab
+from ebmt.lemmas.integrals import to_infinity
+from ebmt.lemmas.values.assumptions import tail_ratio_is_larger
+from ebmt.lemmas.values.formulas import q_below_l
+from ebmt.slabs import Slab
 
 P1 = Result(
     "P1",
@@ -34,7 +49,12 @@ def _rejected(m: Model[R], x: R, w: R) -> tuple[R, R]:
     return 2 * (1 - w) * m.Phi_bar(x), 2 * w * m.G_bar(x)
 
 
-@P1.claim("ℓ rule: the odds of θ = 0, given a rejection, are ≤ α/(1 − α)", w=_W, alpha=_UP_TO_L)
+@P1.claim(
+    "ℓ rule: the odds of θ = 0, given a rejection, are ≤ α/(1 − α)",
+    w=_W,
+    alpha=_UP_TO_L,
+    by=Reduction("the odds at ξ are α/(1 − α), with densities for tails", tail_ratio_is_larger),
+)
 def l_rule_odds(m: Model[R], w: R, alpha: R) -> Le:
     null, signal = _rejected(m, m.xi(m.r(w, alpha)), w)
     return Le(null / signal, alpha / (1 - alpha))
@@ -47,8 +67,7 @@ def q_rule_mean(m: Model[R], w: R, alpha: R) -> Eq:
 
     chi = m.chi(m.r(w, alpha))
     null, signal = _rejected(m, chi, w)
-    # The integrand has a normal tail, so what lies further out is below every working precision.
-    return Eq(2 * m.integral(weighted, chi, chi + 1, chi + 45) / (null + signal), alpha)
+    return Eq(2 * to_infinity(m, weighted, chi, chi + 1, chi + 45) / (null + signal), alpha)
 
 
 def bayes_fdr(slab: Slab, n: int, w: float, alpha: float, rule: str) -> tuple[float, float]:
@@ -66,6 +85,7 @@ def bayes_fdr(slab: Slab, n: int, w: float, alpha: float, rule: str) -> tuple[fl
 
 
 _EXACT = "n in {1, 7, 60}, w from 1e-9 to 0.9, α from 1e-9 to 0.99"
+_ONE_COORDINATE = "given the decisions, the coordinates are independent"
 
 
 @cache
@@ -77,14 +97,22 @@ def _sums(slab: Slab) -> list[tuple[dict[str, float], tuple[float, float], tuple
     ]
 
 
-@P1.cases("ℓ rule: BFDR ≤ α·P(some ℓ ≤ α), by exact sums", _EXACT, evidence="sampled")
+@P1.cases(
+    "ℓ rule: BFDR ≤ α·P(some ℓ ≤ α), by exact sums",
+    _EXACT,
+    evidence="sampled",
+    by=Reduction(_ONE_COORDINATE, l_rule_odds),
+)
 def l_rule_exact(slab: Slab) -> Iterator[tuple[dict[str, float], Le]]:
     for case, (bfdr, some), _ in _sums(slab):
         yield case, Le(bfdr, case["alpha"] * some)
 
 
 @P1.cases(
-    "q rule: BFDR = α·P(some q ≤ α), by exact sums", f"{_EXACT}, α ≤ 1 − w", evidence="sampled"
+    "q rule: BFDR = α·P(some q ≤ α), by exact sums",
+    f"{_EXACT}, α ≤ 1 − w",
+    evidence="sampled",
+    by=Reduction(_ONE_COORDINATE, q_rule_mean),
 )
 def q_rule_exact(slab: Slab) -> Iterator[tuple[dict[str, float], Eq]]:
     for case, _, (bfdr, some) in _sums(slab):
@@ -97,17 +125,11 @@ def q_rule_exact(slab: Slab) -> Iterator[tuple[dict[str, float], Eq]]:
     _EXACT,
     evidence="sampled",
     ties="both rules reject everything, or something all but surely",
+    by=Reduction("the q rule rejects whatever the ℓ rule does", q_below_l),
 )
 def rules_in_order(slab: Slab) -> Iterator[tuple[dict[str, float], Le]]:
     for case, (_, l_some), (_, q_some) in _sums(slab):
         yield case, Le(l_some, q_some)
-
-
-def _from_slab(slab: Slab, random: np.random.Generator, size: int) -> np.ndarray:
-    if isinstance(slab, Laplace):
-        return random.laplace(scale=1 / slab.a, size=size)
-    # The quasi-Cauchy law is N(0, 1/U² − 1) with U uniform.
-    return random.normal(size=size) * np.sqrt((1 - random.random(size)) ** -2 - 1)
 
 
 @cache
@@ -118,7 +140,7 @@ def simulated(
     random = np.random.default_rng(seed)
     signal = random.random((REPLICATIONS, n)) < w
     x = random.normal(size=signal.shape)
-    x[signal] += _from_slab(slab, random, signal.sum())
+    x[signal] += slab.draw(random, int(signal.sum()))
     # With w fixed each decision depends on its own value alone, so one fit serves every row.
     fitted, found = fit(x, slab=slab, w=w), {}
     for (rule, method), alpha in itertools.product(_METHODS.items(), alphas):

@@ -6,7 +6,9 @@ from ebmt.claims import (
     ALMOST_ONE,
     DEEPEST,
     FAR,
+    INF,
     Among,
+    Cut,
     Decades,
     Eq,
     Formula,
@@ -15,17 +17,21 @@ from ebmt.claims import (
     Level,
     Model,
     R,
+    Reduction,
     Result,
     Upper,
     Weight,
 )
+from ebmt.lemmas.integrals import convolution, convolved_tail
 from ebmt.lemmas.values.assumptions import (
     FEW,
     HALF_LINE,
     LINE,
-    convolution,
-    convolved_tail,
+    g_is_the_convolution,
+    ratio_increasing,
+    tail_of_g,
     tail_ratio_increasing,
+    tail_ratio_is_larger,
     tail_ratio_starts_at_one,
 )
 from ebmt.model import absolute
@@ -91,12 +97,23 @@ def laplace_tail(m: Model[R], a: R, x: R) -> Eq:
 S6 = Result("S-6", "The formula for the q-value", uses=("A44",), page="values/lemma-s06")
 
 
-@S6.claim("P(|X| ≥ s given θ ≠ 0) = 2Ḡ(s)", s=HALF_LINE, points=FEW)
+@S6.claim(
+    "P(|X| ≥ s given θ ≠ 0) = 2Ḡ(s)",
+    s=HALF_LINE,
+    points=FEW,
+    by=Reduction("swap the two integrals", g_is_the_convolution, tail_of_g),
+)
 def signal_tail(m: Model[R], s: R) -> Eq:
     return Eq(2 * convolved_tail(m, m.gamma, s), 2 * m.G_bar(s))
 
 
-@S6.claim("q(x; w) = P(θ = 0 given |X| ≥ |x|)", x=LINE, w=SOME_WEIGHTS, points=170)
+@S6.claim(
+    "q(x; w) = P(θ = 0 given |X| ≥ |x|)",
+    x=LINE,
+    w=SOME_WEIGHTS,
+    points=170,
+    by=Reduction("Bayes' rule", signal_tail),
+)
 def q_is_a_posterior_probability(m: Model[R], x: R, w: R) -> Eq:
     null = (1 - w) * m.Phi_bar(absolute(x))
     return Eq(m.q_value(x, w), null / (null + w * convolved_tail(m, m.gamma, absolute(x))))
@@ -111,12 +128,12 @@ def l_is_the_null_share(m: Model[R], x: R, w: R) -> Eq:
     return Eq(m.l_value(x, w), (1 - w) * m.phi(x) / marginal(m, x, w))
 
 
-@S7.claim("ℓ falls with w: (1 − ℓ)/ℓ rises", x=LINE, w=INSIDE, certify={"x": (-40, 40), "w": FAR})
+@S7.claim("ℓ falls with w: (1 − ℓ)/ℓ rises", x=LINE, w=INSIDE)
 def l_falls_with_w(m: Model[R], x: R, w: R) -> Increasing:
     return Increasing(_odds_against_l(m, x, w), "w")
 
 
-@S7.claim("q falls with w: (1 − q)/q rises", x=LINE, w=INSIDE, certify={"x": (-40, 40), "w": FAR})
+@S7.claim("q falls with w: (1 − q)/q rises", x=LINE, w=INSIDE)
 def q_falls_with_w(m: Model[R], x: R, w: R) -> Increasing:
     return Increasing(_odds_against_q(m, x, w), "w")
 
@@ -143,22 +160,16 @@ def hazard_bounded(m: Model[R], x: R, C: R) -> Le:
 @S8.claim(
     "|log Ḡ(x + h) − log Ḡ(x)| ≤ C·h",
     x=HALF_LINE,
-    h=Decades("1e-6", 1000),
+    h=Decades(Cut("1e-6"), INF),
     C=_HAZARD,
-    certify={"x": (None, 40), "h": ("0.01", 40)},
+    by=Reduction("the mean value theorem", hazard_bounded),
 )
 def log_tail_lipschitz(m: Model[R], x: R, h: R, C: R) -> Le:
     return Le(abs(m.log(m.G_bar(x + h) / m.G_bar(x))), C * h)
 
 
 S9 = Result("S-9", "If g/φ increases, so does Ḡ/Φ̄", uses=("A44", "A48"), page="values/lemma-s09")
-S9.claims += [tail_ratio_increasing, tail_ratio_starts_at_one]
-
-
-@S9.claim("g/φ ≤ Ḡ/Φ̄, which therefore tends to ∞", x=HALF_LINE, certify={"x": (None, 40)})
-def tail_ratio_is_larger(m: Model[R], x: R) -> Le:
-    return Le(m.g(x) / m.phi(x), m.G_bar(x) / m.Phi_bar(x))
-
+S9.claims += [tail_ratio_is_larger, tail_ratio_increasing, tail_ratio_starts_at_one]
 
 S10 = Result(
     "S-10",
@@ -183,7 +194,7 @@ def q_symmetric(m: Model[R], x: R, w: R) -> Eq:
     "ℓ falls with x ≥ 0: (1 − ℓ)/ℓ rises",
     x=HALF_LINE,
     w=INSIDE,
-    certify={"x": (None, 40), "w": FAR},
+    by=Reduction("the odds are a multiple of g/φ", l_is_the_null_share, ratio_increasing),
 )
 def l_falls_with_x(m: Model[R], x: R, w: R) -> Increasing:
     return Increasing(_odds_against_l(m, x, w), "x")
@@ -193,13 +204,18 @@ def l_falls_with_x(m: Model[R], x: R, w: R) -> Increasing:
     "q falls with x ≥ 0: (1 − q)/q rises",
     x=HALF_LINE,
     w=INSIDE,
-    certify={"x": (None, 40), "w": FAR},
+    by=Reduction("the odds are a multiple of Ḡ/Φ̄", tail_ratio_increasing),
 )
 def q_falls_with_x(m: Model[R], x: R, w: R) -> Increasing:
     return Increasing(_odds_against_q(m, x, w), "x")
 
 
-@S10.claim("q(x; w) ≤ ℓ(x; w)", x=LINE, w=INSIDE, certify={"x": (-40, 40), "w": FAR})
+@S10.claim(
+    "q(x; w) ≤ ℓ(x; w)",
+    x=LINE,
+    w=INSIDE,
+    by=Reduction("the odds are the same multiple of the two ratios", tail_ratio_is_larger),
+)
 def q_below_l(m: Model[R], x: R, w: R) -> Le:
     cross = m.phi(x) * m.G_bar(absolute(x)) - m.Phi_bar(absolute(x)) * m.g(x)
     gap = w * (1 - w) * cross / (marginal(m, x, w) * _marginal_tail(m, x, w))
