@@ -11,6 +11,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 import sympy as sp
+from sympy import Expr
 
 from ebmt.claims.declare import Claim
 from ebmt.claims.ranges import Among, End, Formula, Range, Scope, resolve, spell
@@ -19,8 +20,6 @@ from ebmt.slabs import Slab
 from ebmt.symbolic import deciding, fractions
 from ebmt.symbolic.definitions import Definitions, for_slab
 from ebmt.symbolic.model import FUNCTIONS, SymbolicModel, exact
-
-Expr = sp.Expr
 
 _REMEMBERED = 1024  # a search makes a new claim for every value that it tries
 

@@ -4,12 +4,11 @@ import itertools
 from collections.abc import Iterator
 
 import sympy as sp
+from sympy import Expr
 
 from ebmt.symbolic import fractions
 from ebmt.symbolic.integrals import eliminate
 from ebmt.symbolic.model import Larger
-
-Expr = sp.Expr
 
 _MOST_SIGNS = 4  # each factor of unknown sign doubles the cases
 

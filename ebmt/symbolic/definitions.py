@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator
 from typing import Protocol
 
 import sympy as sp
+from sympy import Expr
 from sympy.core.function import AppliedUndef
 
 from ebmt.slabs import Slab
 from ebmt.symbolic import primitives
 from ebmt.symbolic.model import FUNCTIONS, LAMBDA, Larger
 from ebmt.symbolic.primitives import AtRatio, AtTailRatio, NormalQuantile, NormalTail, phi
-
-Expr = sp.Expr
 
 
 class Densities(Protocol):

@@ -1,10 +1,11 @@
 """SymPy's normal forms of a fraction, refused where they would take minutes or fill the memory."""
 
 import math
+from collections import defaultdict
+from functools import reduce
 
 import sympy as sp
-
-Expr = sp.Expr
+from sympy import Expr
 
 _MOST_TERMS = 20_000
 _HIGHEST_DEGREE = 64  # SymPy lists a coefficient for each power of x, and reads exp(kx) as one
@@ -42,9 +43,30 @@ def numerator(expression: Expr) -> Expr:
     return sp.expand(checked(sp.together(checked(expression)).as_numer_denom()[0]))
 
 
+def _related(expression: Expr) -> tuple[dict[Expr, Expr], dict[Expr, Expr]]:
+    """Return symbols for parts that SymPy takes to be unrelated, and the way back.
+
+    It does not see that exp(x) is the square of exp(x/2), nor that 2π is that of √2·√π.
+    """
+    root = sp.Dummy(positive=True)
+    there, back = {sp.pi: root**2 / 2}, {root: sp.sqrt(2 * sp.pi)}
+    rates: dict[Expr, list[Expr]] = defaultdict(list)
+    for power in expression.atoms(sp.exp):
+        rate, rest = power.exp.as_coeff_Mul(rational=True)
+        rates[rest].append(rate)
+    for rest, found in rates.items():
+        unit, symbol = reduce(sp.gcd, found, 0), sp.Dummy(positive=True)
+        there |= {sp.exp(rate * rest): symbol ** (rate / unit) for rate in found}
+        back[symbol] = sp.exp(unit * rest)
+    # Within the argument of a function nothing is replaced.
+    return {part: part for part in expression.atoms(sp.Function)} | there, back
+
+
 def cancel(expression: Expr) -> Expr:
-    checked(sp.together(checked(expression)))
-    return sp.cancel(expression)
+    there, back = _related(checked(expression))
+    plain = expression.xreplace(there)
+    checked(sp.together(plain))
+    return sp.cancel(plain).xreplace(back)
 
 
 def factor(expression: Expr) -> Expr:

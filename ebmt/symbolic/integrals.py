@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import sympy as sp
+from sympy import Expr
 
 from ebmt.symbolic.fractions import cancel, factor
 from ebmt.symbolic.primitives import Half, NormalTail, SlabDensity, SlabTail, g
-
-Expr = sp.Expr
 
 
 class NoFormula(ValueError):

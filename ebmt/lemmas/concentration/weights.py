@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from ebmt.claims import (
-    FAR,
+    INF,
     LARGEST,
     Among,
-    Box,
     Cut,
     Decades,
     Eq,
     Formula,
+    FromN,
     Le,
     Level,
     Lower,
@@ -37,9 +37,8 @@ S1 = Result(
 # As w·m̃(w) increases, the claims of S-1 can do without the root w₀. The first display depends on
 # M/n = w₀·m̃(w₀) alone, so w₀ is its variable; in the second, w ≤ w₀ reads n·w·m̃(w) ≤ M.
 _W0 = Weight("0.999999")
-_N = Size(3, LARGEST)
+_N = Size(FromN("N₀", "3", "3"), INF)  # w₀ exists only if M ≤ n·m̃(1)
 _M = Decades(1, Formula("log n", lambda m, n: m.log(n)))
-_N_BOX: Box = {"n": (None, "1e300")}
 
 
 def _mass(m: Model[R], n: R, w: R) -> R:
@@ -65,7 +64,7 @@ def w0_reciprocal_lower(m: Model[R], w: R) -> Le:
 _C2 = Upper("c₂", cauchy="1.75", laplace="1.45")
 
 
-@S1.claim("w ≤ c₂·m̃(w)", step=True, w=Weight(), c2=_C2, certify={"w": FAR})
+@S1.claim("w ≤ c₂·m̃(w)", step=True, w=Weight(), c2=_C2, certify={})
 def m_tilde_above_line(m: Model[R], w: R, c2: R) -> Le:
     return Le(w, c2 * m.m_tilde(w))
 
@@ -86,7 +85,8 @@ def w0_lower(m: Model[R], n: R, M: R, C: R) -> Le:
 
 
 def w0_upper(m: Model[R], n: R, M: R, C: R) -> Le:
-    return Le(M, _mass(m, n, m.exp(C * m.sqrt(m.log(n))) * m.log(n) / n))
+    bound = m.exp(C * m.sqrt(m.log(n))) * m.log(n) / n
+    return Le(M, _mass(m, n, m.minimum(bound, m.num(1))))
 
 
 def _w0_upper_at_top(m: Model[R], n: R, C: R) -> Le:
@@ -94,10 +94,10 @@ def _w0_upper_at_top(m: Model[R], n: R, C: R) -> Le:
 
 
 _LOW, _HIGH = Lower("C₁", cauchy="1.6", laplace="1.6"), Upper("C₂", "0.75", "0.75")
-_AT_ONE = S1.claim("the lower bound at M = 1", step=True, n=_N, M=Among(1), C=_LOW, certify=_N_BOX)(
+_AT_ONE = S1.claim("the lower bound at M = 1", step=True, n=_N, M=Among(1), C=_LOW, certify={})(
     w0_lower
 )
-_AT_TOP = S1.claim("the upper bound at M = log n", step=True, n=_N, C=_HIGH, certify=_N_BOX)(
+_AT_TOP = S1.claim("the upper bound at M = log n", step=True, n=_N, C=_HIGH, certify={})(
     _w0_upper_at_top
 )
 _GROWS = "w₀ grows with M"
@@ -135,7 +135,7 @@ def _beyond_68(m: Model[R], n: R, upsilon: R, mu: R, nu: R, M: R) -> R:
     "w₀ ≤ w₁, for n^υ signals at μ",
     nu=Among("0.01", "0.9"),
     upsilon=Among("0.1", "0.7"),
-    n=Size(10**4, LARGEST),
+    n=Size(FromN("N₀", "1e4", "1e4", limit="1e4"), INF),
     M=Decades("1e-9", Formula("√n", lambda m, n: m.sqrt(n))),
     mu=LINE,
     given=Formula("where (68) fails", _beyond_68),
@@ -146,10 +146,11 @@ def w1_above_w0(m: Model[R], n: R, upsilon: R, mu: R, nu: R, M: R) -> Le:
     return Le(m.w0(n, M), m.w1(n, [(n**upsilon, mu)], nu))
 
 
-def _from_n(A: R | float, nu: R, upsilon: R) -> R:
+def _from_n(A: R, nu: R, upsilon: R) -> R:
     return (A / (1 - nu)) ** (3 / (1 - upsilon))
 
 
+_FROM_N = Formula("(A/(1 − ν))^(3/(1 − υ))", _from_n)
 _A = Upper("A", cauchy="2.5", laplace="2.5")
 
 
@@ -158,7 +159,7 @@ _A = Upper("A", cauchy="2.5", laplace="2.5")
     step=True,
     A=_A,
     w=Weight(Formula("A^(−3/2)", lambda A: A**-1.5)),
-    certify={"w": FAR},
+    certify={},
 )
 def pull_beats_the_cap(m: Model[R], w: R, A: R) -> Le:
     return Le(m.exp(m.log(w) / 3), A * (1 - w * w) * m.m_tilde(w))
@@ -169,7 +170,7 @@ def pull_beats_the_cap(m: Model[R], w: R, A: R) -> Le:
     A=_A,
     nu=Level(),
     upsilon=Level(high="0.999"),
-    n=Size(Formula("(A/(1 − ν))^(3/(1 − υ))", _from_n), LARGEST),
+    n=Size(_FROM_N, LARGEST),
     s=Decades(1, Formula("n^υ", lambda n, upsilon: n**upsilon)),
     mu=LINE,
     by=Reduction("each signal adds at most 1/w", m1_below_ceiling, pull_beats_the_cap),
@@ -222,13 +223,19 @@ _SPARSE = Formula(
     given=_SPARSE,
     K=Upper("K", cauchy="1.3", laplace="1.3"),
     points=900,
+    certify={"w": ("1e-6", "1e-3"), "mu": (2, 4)},
 )
 def H_grows_at_half(m: Model[R], nu: R, w: R, mu: R, K: R) -> Le:
     return _H_grows(m, nu, w, mu, K)
 
 
 @S5.claim(
-    f"(S-4) with K = {_K}, for every ν", nu=Level("1e-6"), w=Weight("0.5"), mu=LINE, given=_SPARSE
+    f"(S-4) with K = {_K}, for every ν",
+    nu=Level("1e-6"),
+    w=Weight("0.5"),
+    mu=LINE,
+    given=_SPARSE,
+    certify={"nu": ("0.1", "0.5"), "w": ("1e-6", "1e-4"), "mu": (3, 4.5)},
 )
 def H_grows(m: Model[R], nu: R, w: R, mu: R) -> Le:
     return _H_grows(m, nu, w, mu, _K)
@@ -243,10 +250,11 @@ def _solvable(m: Model[R], n: R, upsilon: R, mu: R, nu: R) -> R:
 
 
 _ROOTS: dict[str, Any] = {
+    "A": Upper("A", "2", "2", limit="2"),
     "nu": Among("0.01", "0.5", "0.99"),
     "upsilon": Among("0.1", "0.5", "0.9"),
     "n": Size(
-        Formula("(2/(1 − ν))^(3/(1 − υ))", lambda nu, upsilon: _from_n(2, nu, upsilon)),
+        _FROM_N,
         Cut("1e1000"),
     ),
     "mu": Span(0, Cut("100")),
@@ -255,7 +263,11 @@ _ROOTS: dict[str, Any] = {
 }
 
 
-@S5.claim(f"w₁/C ≤ w₂ with C = z at K = {_K}, for n^υ − 1 signals at μ and one at −2μ", **_ROOTS)
+@S5.claim(
+    f"w₁/C ≤ w₂ with C = z at K = {_K}, for n^υ − 1 signals at μ and one at −2μ",
+    certify={"nu": Among("0.5"), "upsilon": Among("0.5"), "n": Among("1e6"), "mu": Among(4, 8)},
+    **_ROOTS,
+)
 def w2_lower(m: Model[R], n: R, upsilon: R, mu: R, nu: R) -> Le:
     signals = _two_sizes(m, n, upsilon, mu)
     return Le(m.w1(n, signals, nu) / _C(m, _K, nu, upsilon), m.w2(n, signals, nu))

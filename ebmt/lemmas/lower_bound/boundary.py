@@ -14,6 +14,7 @@ from ebmt.claims import (
     ALMOST_ONE,
     LARGEST,
     Cases,
+    Decreasing,
     Eq,
     Estimate,
     Formula,
@@ -162,10 +163,16 @@ S33 = Result(
 )
 
 
+@S33.claim("the count 1/ε + 1 falls with ε", step=True, eps=Weight())
+def count_falls(eps: R) -> Increasing:
+    return Decreasing(1 / eps + 1, along="eps")
+
+
 @S33.claim(
     "a(n, ε) increases with ε, at each ρ = n/s",
     rho=Size(5, LARGEST),
     eps=Weight(low=Formula("2/(ρ − 2)", lambda rho: 2 / (rho - 2))),
+    by=Reduction("Φ̄⁻¹ falls", count_falls),
 )
 def size_increases(m: Model[R], rho: R, eps: R) -> Increasing:
     return Increasing(weak_size(m, rho, eps), along="eps")
@@ -210,6 +217,7 @@ def reach(m: Model[R], rho: R) -> R:
     "b_n/√(2L) → 1 at the rate L^(−1/4), for t = exp(√L), L = log ρ, ρ = n/s",
     rho=Size(1000, LARGEST),
     C=Upper("C", every="1.75"),
+    certify={},
 )
 def size_limit(m: Model[R], rho: R, C: R) -> Tends:
     return Tends(reach(m, rho), limit=1, rate=m.log(rho) ** -0.25, constant=C)
@@ -224,12 +232,20 @@ P2 = Result(
 )
 
 
-@P2.claim("a√(2L) ≤ b_n for a = 1/2, once ρ = n/s ≥ N", rho=Size(FromN("N", every="1e18"), LARGEST))
+@P2.claim(
+    "a√(2L) ≤ b_n for a = 1/2, once ρ = n/s ≥ N",
+    rho=Size(FromN("N", every="1e18"), LARGEST),
+    certify={},
+)
 def half_is_reached(m: Model[R], rho: R) -> Le:
     return Le(0.5, reach(m, rho))
 
 
-@P2.claim("a√(2L) ≤ b_n for a = 0.9, once ρ ≥ N", rho=Size(FromN("N", every="1e5500"), LARGEST))
+@P2.claim(
+    "a√(2L) ≤ b_n for a = 0.9, once ρ ≥ N",
+    rho=Size(FromN("N", every="1e5500"), LARGEST),
+    certify={},
+)
 def nine_tenths_is_reached(m: Model[R], rho: R) -> Le:
     return Le(m.num("0.9"), reach(m, rho))
 
@@ -245,6 +261,7 @@ def gain_bound(m: Model[R], rho: R, a: R) -> R:
     a=Level(),
     rho=Size(10, LARGEST),
     C=Upper("C", every="11"),
+    certify={"a": ("0.1", "0.9"), "rho": (None, "1e300")},
 )
 def gain_vanishes(m: Model[R], rho: R, a: R, C: R) -> Tends:
     L, c = m.log(rho), (1 - a * m.sqrt(2 - a * a)) / 2

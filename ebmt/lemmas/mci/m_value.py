@@ -155,28 +155,28 @@ def wrong_half_printed(m: Model[R], t: R) -> Le:
     return _wrong_half_below(m, t, m.num(0.5))
 
 
-@S38.claim("repaired: g₋(t) ≤ √(π/2)·γ(0)·φ(t)", t=HALF_LINE, certify={"t": (None, 40)})
+@S38.claim("repaired: g₋(t) ≤ √(π/2)·γ(0)·φ(t)", t=HALF_LINE, certify={})
 def wrong_half(m: Model[R], t: R) -> Le:
     return _wrong_half_below(m, t, m.sqrt(m.pi / 2))
 
 
 _BEST_HEIGHT = Upper("C", cauchy="0.7", laplace="0.95")
 wrong_half_sharply = S38.claim(
-    "the same with C for √(π/2)", t=HALF_LINE, c=_BEST_HEIGHT, certify={"t": (None, 40)}
+    "the same with C for √(π/2)", t=HALF_LINE, c=_BEST_HEIGHT, certify={}
 )(_wrong_half_below)
 S38.claim(
     "the printed bound, for t ≥ t₀",
     t=Span(Upper("t₀", cauchy="0.5", laplace="1.2"), INF),
-    certify={"t": (None, 40)},
+    certify={},
 )(wrong_half_printed.function)
 
 
-@S38.claim("Remark: γ(−1)·(Φ̄(t) − Φ̄(t + 1)) ≤ g₋(t)", t=HALF_LINE, certify={"t": (None, 40)})
+@S38.claim("Remark: γ(−1)·(Φ̄(t) − Φ̄(t + 1)) ≤ g₋(t)", t=HALF_LINE, certify={})
 def remark_lower(m: Model[R], t: R) -> Le:
     return Le(m.gamma(m.num(-1)) * (m.Phi_bar(t) - m.Phi_bar(t + 1)), m.g_minus(t))
 
 
-@S38.claim("Remark: g₋(t) ≤ γ(0)·Φ̄(t)", t=HALF_LINE, certify={"t": (None, 40)})
+@S38.claim("Remark: g₋(t) ≤ γ(0)·Φ̄(t)", t=HALF_LINE, certify={})
 def remark_upper(m: Model[R], t: R) -> Le:
     return Le(m.g_minus(t), m.gamma(m.num(0)) * m.Phi_bar(t))
 
@@ -185,7 +185,7 @@ def remark_upper(m: Model[R], t: R) -> Le:
     "Remark: c·φ(t)/t ≤ g₋(t)",
     t=FROM_ONE,
     c=Lower("c", cauchy="0.14", laplace="0.115"),
-    certify={"t": (None, 40)},
+    certify={},
 )
 def remark_order_lower(m: Model[R], t: R, c: R) -> Le:
     return Le(c * m.phi(t) / t, m.g_minus(t))
@@ -195,7 +195,7 @@ def remark_order_lower(m: Model[R], t: R, c: R) -> Le:
     "Remark: g₋(t) ≤ C·φ(t)/t",
     t=FROM_ONE,
     C=Upper("C", cauchy="0.44", laplace="0.28"),
-    certify={"t": (None, 40)},
+    certify={},
 )
 def remark_order_upper(m: Model[R], t: R, C: R) -> Le:
     return Le(m.g_minus(t), C * m.phi(t) / t)

@@ -1,7 +1,6 @@
 """Section S-5.5: lower bounds on m₁."""
 
 from ebmt.claims import (
-    FAR,
     INF,
     Among,
     Cut,
@@ -39,7 +38,7 @@ _SPARSE = Weight(Onset("ω₀", "0.02", "0.02"))
     w=_SPARSE,
     M=M0,
     C=LEAST_SHARE,
-    certify={"w": FAR},
+    certify={},
 )
 def lower_constant(m: Model[R], w: R, M: R, C: R) -> Le:
     zeta, loss = m.zeta(w), (0.5 + 1 / c1(m)) * w
@@ -85,7 +84,7 @@ _VARIANCE, _FAIRLY_SPARSE = Upper("C₂", "1.5", "1.5"), Weight(Onset("ω₀", "
     w=_FAIRLY_SPARSE,
     M=M0,
     C=_VARIANCE,
-    certify={"w": FAR},
+    certify={},
 )
 def variance_constant(m: Model[R], w: R, M: R, C: R) -> Le:
     dip = w / c1(m)
@@ -133,7 +132,7 @@ _STRONG = Span(_WEAKEST, Cut("100000"), centre=_WEAKEST)
 _TANGENT = "log(g/φ) lies above its tangent at ζ"
 
 
-@S29.claim("2·log(1/w) ≤ ζ² − (log g)′(ζ)²", step=True, w=Weight(), certify={"w": FAR})
+@S29.claim("2·log(1/w) ≤ ζ² − (log g)′(ζ)²", step=True, w=Weight(), certify={})
 def chernoff_exponent(m: Model[R], w: R) -> Le:
     zeta = m.zeta(w)
     return Le(-2 * m.log(w), zeta**2 - m.log_g_slope(zeta) ** 2)
@@ -162,7 +161,7 @@ for eps, rho, onset in [("0.1", "0.5", "0.02"), ("0.01", "0.1", "1e-125")]:
         eps=Among(eps),
         rho=Among(rho),
         w=small,
-        certify={"w": FAR},
+        certify={},
     )(shortfall_bound)
     S29.claim(
         f"m₁(μ, w) ≥ (1 − ε)/w, {where}",

@@ -1,7 +1,6 @@
 """Section S-5.2: the size of m̃, with the next term of its expansion."""
 
 from ebmt.claims import (
-    FAR,
     Cut,
     Le,
     Level,
@@ -33,7 +32,7 @@ def _ratio(m: Model[R], w: R) -> R:
     "(S-31): m̃/(2Ḡ(ζ)) → 1 at the rate 1/ζ^(2κ)",
     w=Weight(Onset("ω₀", "1", "1")),
     C=Upper("C", cauchy="18.5", laplace="4.3"),
-    certify={"w": FAR},
+    certify={},
 )
 def tail_limit(m: Model[R], w: R, C: R) -> Tends:
     return Tends(_ratio(m, w), limit=1, rate=1 / m.zeta(w) ** (2 * m.slab.kappa), constant=C)
@@ -45,7 +44,7 @@ def tail_limit(m: Model[R], w: R, C: R) -> Tends:
     slabs=(CAUCHY,),
     w=Weight(low=Cut("1e-3000")),
     C=Upper("C", cauchy="64"),
-    certify={"w": FAR},
+    certify={},
 )
 def next_term_cauchy(m: Model[R], w: R, C: R) -> Tends:
     zeta = m.zeta(w)
@@ -57,7 +56,7 @@ def next_term_cauchy(m: Model[R], w: R, C: R) -> Tends:
     slabs=(LAPLACE,),
     w=Weight(),
     C=Upper("C", laplace="7.7"),
-    certify={"w": FAR},
+    certify={},
 )
 def next_term_laplace(m: Model[R], w: R, C: R) -> Tends:
     zeta, limit = m.zeta(w), (m.pi * m.Lambda) ** 2 / 6
@@ -73,7 +72,7 @@ def _order(m: Model[R], w: R) -> R:
     "c·ζ^(κ−1)·g(ζ) ≤ m̃(w)",
     w=Weight(Onset("ω₀", "1", "1")),
     c=Lower("c", "1.6", "3.2"),
-    certify={"w": FAR},
+    certify={},
 )
 def order_lower(m: Model[R], w: R, c: R) -> Le:
     return Le(c * _order(m, w), m.m_tilde(w))
@@ -83,7 +82,7 @@ def order_lower(m: Model[R], w: R, c: R) -> Le:
     "m̃(w) ≤ C·ζ^(κ−1)·g(ζ)",
     w=Weight(Onset("ω₀", "1", "1")),
     C=Upper("C", "4.5", "9.3"),
-    certify={"w": FAR},
+    certify={},
 )
 def order_upper(m: Model[R], w: R, C: R) -> Le:
     return Le(m.m_tilde(w), C * _order(m, w))
@@ -94,9 +93,7 @@ _ENVELOPE = "take the largest left side over c"
 _POWER = Lower("C", cauchy="0.5", laplace="0.55")
 
 
-@S23.claim(
-    "C·exp(−Λ√(2L)) ≤ m̃(w), L = log(1/w)", step=True, w=Weight(), C=_POWER, certify={"w": FAR}
-)
+@S23.claim("C·exp(−Λ√(2L)) ≤ m̃(w), L = log(1/w)", step=True, w=Weight(), C=_POWER, certify={})
 def above_envelope(m: Model[R], w: R, C: R) -> Le:
     return Le(C * m.exp(-m.Lambda * m.sqrt(-2 * m.log(w))), m.m_tilde(w))
 
@@ -116,9 +113,7 @@ def above_powers(m: Model[R], w: R, c: R, C: R) -> Le:
 _ROOT = Lower("C", cauchy="0.5")
 
 
-@S23.claim(
-    "C/√(1 + 2L) ≤ m̃(w)", step=True, slabs=(CAUCHY,), w=Weight(), C=_ROOT, certify={"w": FAR}
-)
+@S23.claim("C/√(1 + 2L) ≤ m̃(w)", step=True, slabs=(CAUCHY,), w=Weight(), C=_ROOT, certify={})
 def above_root_envelope(m: Model[R], w: R, C: R) -> Le:
     return Le(C / m.sqrt(1 - 2 * m.log(w)), m.m_tilde(w))
 

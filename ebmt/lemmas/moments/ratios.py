@@ -3,8 +3,9 @@
 Both are sums over the signals, so a bound for every θ₀ comes down to bounds on one term.
 """
 
+from typing import Any
+
 from ebmt.claims import (
-    FAR,
     INF,
     Among,
     Box,
@@ -27,7 +28,7 @@ from ebmt.claims import (
 from ebmt.lemmas.moments.basics import BOTH_SIGNS, m1_decreases, m1_increases, m_tilde_increases
 from ebmt.lemmas.moments.lower import LEAST_SHARE, M0, m1_lower
 from ebmt.lemmas.moments.upper import LARGE, ZETA_OVER_K, light_tail_cost, m1_upper
-from ebmt.lemmas.thresholds.variations import FAR_ONSET, G_grows_far
+from ebmt.lemmas.thresholds.variations import FAR_ONSET, G, G_grows_far, T
 from ebmt.lemmas.values.assumptions import ratio_increasing
 from ebmt.model import absolute
 from ebmt.slabs import CAUCHY
@@ -48,6 +49,14 @@ S30 = Result(
 _ANY_N = Size(FromN("N", "3", "3"), INF)
 _C = Upper("C", "0.25", "0.95")
 _CORNER_BOX: Box = {"upsilon": ("0.1", "0.9"), "n": (None, "1e10")}
+_SMALL_SIGNALS: dict[str, Any] = {
+    "w": Weight(
+        Formula("1/log n", lambda m, n: 1 / m.log(n)), low=Formula("1/n", lambda m, n: 1 / n)
+    ),
+    "k": Among(2, 3, 4),
+    "b": Among(-1, 0, 0.5, 1),
+}
+_WORST, _MONOTONE = "the corner is the worst case", (m1_increases, m1_decreases, m_tilde_increases)
 
 
 def _bound(m: Model[R], upsilon: R, n: R, C: R) -> R:
@@ -76,22 +85,44 @@ def small_signals_at_corner(m: Model[R], upsilon: R, n: R, C: R) -> Le:
     "(S-37): |H − H°| ≤ C(υ)·n^(1−D), for K = k/(1 − υ) and n^υ signals at bζ/K",
     upsilon=Among("0.1", "0.5", "0.9"),
     n=_ANY_N,
-    w=Weight(Formula("1/log n", lambda m, n: 1 / m.log(n)), low=Formula("1/n", lambda m, n: 1 / n)),
-    k=Among(2, 3, 4),
-    b=Among(-1, 0, 0.5, 1),
+    **_SMALL_SIGNALS,
     C=_C,
     points=4356,
-    by=Reduction(
-        "the corner is the worst case",
-        small_signals_at_corner,
-        m1_increases,
-        m1_decreases,
-        m_tilde_increases,
-    ),
+    by=Reduction(_WORST, small_signals_at_corner, *_MONOTONE),
 )
 def small_signals(m: Model[R], upsilon: R, n: R, w: R, k: R, b: R, C: R) -> Le:
     term = _term(m, b * m.zeta(w) * (1 - upsilon) / k, w)
     return Le(n**upsilon * absolute(term), _bound(m, upsilon, n, C))
+
+
+_HALF, _C_AT_HALF = Among("0.5"), Upper("C′", "3", "4")
+
+
+@S30.claim(
+    "the corner for υ = 1/2, with the bound of Lemma S-24 at μ ∨ 2Λ in place of m₁",
+    step=True,
+    upsilon=_HALF,
+    n=_ANY_N,
+    C=LARGE,
+    bound=_C_AT_HALF,
+    certify={},
+)
+def corner_by_formula(m: Model[R], upsilon: R, n: R, C: R, bound: R) -> Le:
+    w = 1 / n
+    mu = m.maximum(m.zeta(w) * (1 - upsilon) / 2, 2 * m.Lambda)
+    term = m.maximum(C * G(m, mu, w) * T(m, mu, w) / m.m_tilde(w), m.num(1))
+    return Le(n**upsilon * term, _bound(m, upsilon, n, bound))
+
+
+S30.claim(
+    "(S-37) for υ = 1/2, with C′ for C",
+    upsilon=_HALF,
+    n=_ANY_N,
+    **_SMALL_SIGNALS,
+    C=_C_AT_HALF,
+    points=1452,
+    by=Reduction(_WORST, corner_by_formula, m1_upper, *_MONOTONE),
+)(small_signals.function)
 
 
 @S30.claim(
@@ -165,7 +196,7 @@ S31.claim(
 _STAYS = Upper("A", "5", "5")
 
 
-@S31.claim("ζ(w^(1 + 1/A)) ≤ 1.1ζ(w)", step=True, w=Weight(), A=_STAYS, certify={"w": FAR})
+@S31.claim("ζ(w^(1 + 1/A)) ≤ 1.1ζ(w)", step=True, w=Weight(), A=_STAYS, certify={})
 def threshold_stays(m: Model[R], w: R, A: R) -> Le:
     return Le(m.zeta(w ** (1 + 1 / A)), m.num("1.1") * m.zeta(w))
 
@@ -197,10 +228,11 @@ S31.claim(
     "sharpness: (S-38) for that signal, with C near 1 and an earlier onset",
     K=_ANY_K,
     z=_ANY_Z,
-    w=Weight(Formula("exp(−K)/z⁵", lambda m, K, z: m.exp(-K) / z**5)),
+    w=Weight(Formula("exp(−BK)/z⁵", lambda m, K, z, B: m.exp(-B * K) / z**5)),
     mu=_COUNTED,
     sign=BOTH_SIGNS,
     C=Lower("C", "0.9", "0.9"),
+    B=Upper("B", "1", "1"),
     points=4802,
     certify={
         "K": Among(_LARGEST_K),

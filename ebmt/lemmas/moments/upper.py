@@ -1,7 +1,6 @@
 """Sections S-5.3 and S-5.4: upper bounds on m₁ and m₂, by the chance that a signal passes ζ."""
 
 from ebmt.claims import (
-    FAR,
     INF,
     Box,
     Cut,
@@ -54,7 +53,7 @@ S24 = Result(
 LARGE = Upper("C", "2.1", "2.7")
 
 
-@S24.claim("φ(y)/Φ̄(y) ≤ y + 0.8", step=True, y=HALF_LINE, certify={"y": (None, 40)})
+@S24.claim("φ(y)/Φ̄(y) ≤ y + 0.8", step=True, y=HALF_LINE, certify={})
 def hazard_below_line(m: Model[R], y: R) -> Le:
     return Le(1 / mills(m, y), y + m.num(_PEAK_HAZARD))
 
@@ -82,7 +81,7 @@ def m1_upper(m: Model[R], mu: R, w: R, C: R) -> Le:
 _PLAIN = Upper("C", "0.38", "1.15")
 
 
-@S24.claim("1 + ((ζ − 2Λ)₊ + 0.8)/Λ ≤ C·ζ²", step=True, w=ANY_WEIGHT, C=_PLAIN, certify={"w": FAR})
+@S24.claim("1 + ((ζ − 2Λ)₊ + 0.8)/Λ ≤ C·ζ²", step=True, w=ANY_WEIGHT, C=_PLAIN, certify={})
 def plain_constant(m: Model[R], w: R, C: R) -> Le:
     distance = m.maximum(m.zeta(w) - 2 * m.Lambda, m.num(0))
     return Le(1 + (distance + m.num(_PEAK_HAZARD)) / m.Lambda, C * m.zeta(w) ** 2)
@@ -102,9 +101,7 @@ def m1_upper_plain(m: Model[R], mu: R, w: R, C: R) -> Le:
 _MODERATE = Upper("C", "0.55", "0.25")
 
 
-@S24.claim(
-    "g(0) + 2Λ·g(ζ)·(Φ̄/φ)(ζ − 2Λ) ≤ C", step=True, w=ANY_WEIGHT, C=_MODERATE, certify={"w": FAR}
-)
+@S24.claim("g(0) + 2Λ·g(ζ)·(Φ̄/φ)(ζ − 2Λ) ≤ C", step=True, w=ANY_WEIGHT, C=_MODERATE, certify={})
 def moderate_constant(m: Model[R], w: R, C: R) -> Le:
     zeta, mu = m.zeta(w), 2 * m.Lambda
     return Le(m.g(m.num(0)) + mu * m.g(zeta) * mills(m, zeta - mu), C)
@@ -131,7 +128,7 @@ _FAINT = Upper("C", "0.95", "1.35")
     w=ANY_WEIGHT,
     A=HEIGHT,
     C=_FAINT,
-    certify={"w": FAR},
+    certify={},
 )
 def faint_constant(m: Model[R], w: R, A: R, C: R) -> Le:
     zeta = m.zeta(w)
@@ -264,9 +261,7 @@ S26 = Result("S-26", "An upper bound on m₂", uses=("S-22", "S-40", "A48"), pag
 _SPARSE, _SECOND = Weight(Onset("ω₀", "0.1", "0.1")), Upper("C", "5", "4.6")
 
 
-@S26.claim(
-    "2 ∨ w²·m₂(0, w)/Φ̄(ζ) ≤ C", step=True, w=_SPARSE, C=_SECOND, certify={"w": ("1e-10", None)}
-)
+@S26.claim("2 ∨ w²·m₂(0, w)/Φ̄(ζ) ≤ C", step=True, w=_SPARSE, C=_SECOND, certify={})
 def m2_upper_null(m: Model[R], w: R, C: R) -> Le:
     zero = m.num(0)
     return Le(m.maximum(m.num(2), w * m.m2(zero, w) / G(m, zero, w)), C)
@@ -292,7 +287,7 @@ _HALF_WAY, _BELOW_TENTH = Upper("C", "1.15", "1.15"), Weight("0.1")
     step=True,
     w=_BELOW_TENTH,
     C=_HALF_WAY,
-    certify={"w": FAR},
+    certify={},
 )
 def half_way_constant(m: Model[R], w: R, C: R) -> Le:
     zeta, peak = m.zeta(w), m.phi(m.num(0))

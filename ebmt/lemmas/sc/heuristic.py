@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ebmt.claims import (
     LARGEST,
+    Among,
     Estimate,
     Le,
     Level,
@@ -93,6 +94,7 @@ def excess_upper(slab: Slab, seed: int, C: float) -> Cases:
     n_per_s=Size("100", LARGEST),
     C=Upper("C", cauchy="2.8"),
     points=50,
+    certify={"t": Among("0.2"), "n_per_s": Among("1e3", "1e6", "1e12")},
 )
 def shortfall_at_u_star(m: Model[R], t: R, n_per_s: R, C: R) -> Tends:
     shortfall, order = sides_in_n(m, m.u_star(t, m.w_star(n_per_s, m.num(1))), n_per_s)

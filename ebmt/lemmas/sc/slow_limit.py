@@ -7,9 +7,9 @@ from typing import Any
 from ebmt.claims import (
     ALMOST_ONE,
     DEEPEST,
-    FAR,
     INF,
     LARGEST,
+    Among,
     Cut,
     Decreasing,
     Eq,
@@ -195,7 +195,7 @@ def _repaired(u0: str, v0: str, onset: Onset, start: FromN, split: str) -> None:
         def near(m: Model[R], w: R) -> Le:
             return side(m, 1 - m.f_n(m.num(end), w), _order_in_w(m, w), _order_at_w_star(m, w))
 
-        @step(f"{both}, with a formula in place of f_n", w=Weight(split), certify={"w": FAR})
+        @step(f"{both}, with a formula in place of f_n", w=Weight(split), certify={})
         def far(m: Model[R], w: R) -> Le:
             return side(m, bound(m, m.num(end), w), _order_in_w(m, w), _order_at_w_star(m, w))
 
@@ -241,16 +241,12 @@ def _near_leading(m: Model[R], shortfall: R, u: R, w: R, C: R) -> Tends:
     return Tends(ratio, limit=1, rate=1 / m.log(-m.log(w)), constant=C)
 
 
-@S39.claim(
-    "the bound from below has the leading constant", step=True, certify={"w": FAR}, **_LEADING
-)
+@S39.claim("the bound from below has the leading constant", step=True, certify={}, **_LEADING)
 def leading_below(m: Model[R], u: R, w: R, C: R) -> Tends:
     return _near_leading(m, _shortfall_below(m, u, w), u, w, C)
 
 
-@S39.claim(
-    "the bound from above has the leading constant", step=True, certify={"w": FAR}, **_LEADING
-)
+@S39.claim("the bound from above has the leading constant", step=True, certify={}, **_LEADING)
 def leading_above(m: Model[R], u: R, w: R, C: R) -> Tends:
     return _near_leading(m, _shortfall_above(m, u, w), u, w, C)
 
@@ -272,6 +268,7 @@ def leading_constant(m: Model[R], u: R, w: R, C: R) -> Tends:
     w=Weight("0.001"),
     C=Upper("C", cauchy="3"),
     points=50,
+    certify={"u": Among("0.05", "0.5"), "w": ("1e-6", None)},
 )
 def next_term(m: Model[R], u: R, w: R, C: R) -> Tends:
     odds, square = u / (1 - u), m.zeta(w) ** 2

@@ -9,7 +9,6 @@ from typing import Any
 
 from ebmt.claims import (
     ALMOST_ONE,
-    FAR,
     Among,
     Cut,
     Formula,
@@ -59,9 +58,7 @@ for low, cauchy, laplace in [
     ("0.001", "1e-230", "1e-57000"),
 ]:
     small = Weight(Onset("ω₀", cauchy, laplace, limit="0.89"))
-    strictest = S15.claim(
-        f"χ(r(w, {low})) ≤ ζ(w)", step=True, w=small, t=Among(low), certify={"w": FAR}
-    )
+    strictest = S15.claim(f"χ(r(w, {low})) ≤ ζ(w)", step=True, w=small, t=Among(low), certify={})
     S15.claim(
         f"χ(r(w, t)) ≤ ζ(w), for {low} ≤ t < 1 − w",
         w=small,
@@ -101,7 +98,7 @@ for low, high, *onsets in [
         w=Weight(Onset("ω₀", *onsets)),
         t=Level(low, high),
         C=Upper("C", cauchy="1", laplace="1"),
-        certify={"w": FAR},
+        certify={},
     )(xi_near_zeta)
 
 
@@ -111,9 +108,9 @@ def _up_to_level(
     """Declare a bound on a ratio that grows with t, for every level up to `high`."""
     common: dict[str, Any] = {"w": Weight(onset), "eps": Among(eps)}
     name = f"{ratio} ≤ 1 + {eps}"
-    top = S16.claim(
-        f"{name}, at t = {high}", step=True, t=Among(high), certify={"w": FAR}, **common
-    )(function)
+    top = S16.claim(f"{name}, at t = {high}", step=True, t=Among(high), certify={}, **common)(
+        function
+    )
     S16.claim(
         f"{name}, for t ≤ {high}",
         t=Level(Cut("1e-9"), high),
@@ -175,7 +172,7 @@ for low, *onsets in [("0.01", "4e-3", "4e-4"), ("1e-9", "1e-14", "1e-56")]:
         "C": Lower("C", cauchy="0.5", laplace="0.5"),
     }
     where = f"for {low} ≤ t ≤ 0.9"
-    null = S17.claim(f"C·t ≤ 1 ∧ Φ̄(ξ(r))/Φ̄(ζ), {where}", step=True, certify={"w": FAR}, **common)
+    null = S17.claim(f"C·t ≤ 1 ∧ Φ̄(ξ(r))/Φ̄(ζ), {where}", step=True, certify={}, **common)
     S17.claim(
         f"repaired: Φ̄(ξ(r) − |μ|) ≥ C·t·Φ̄(ζ − |μ|), {where}",
         **common,

@@ -7,7 +7,6 @@ the quasi-Cauchy onset, then the Laplace one.
 from typing import Any
 
 from ebmt.claims import (
-    FAR,
     INF,
     Among,
     Claim,
@@ -104,9 +103,9 @@ for name, function, high, eps, *onsets in [
 ]:
     common: dict[str, Any] = {"w": Weight(Onset("ω₀", *onsets)), "eps": Among(eps)}
     bound = f"(S-24): {name}(ζ(w/z))/{name}(ζ(w)) ≥ 1 − {eps}"
-    top = S18.claim(
-        f"{bound}, at z = {high}", step=True, z=Among(high), certify={"w": FAR}, **common
-    )(function)
+    top = S18.claim(f"{bound}, at z = {high}", step=True, z=Among(high), certify={}, **common)(
+        function
+    )
     S18.claim(
         f"{bound}, for z ≤ {high}",
         **common,
@@ -118,7 +117,7 @@ for name, function, high, eps, *onsets in [
 _STRETCH = Upper("d", cauchy="1.6", laplace="1.9", limit="1")
 
 
-@S18.claim("g(d·ζ) < g(ζ)/2", step=True, w=Weight(), d=_STRETCH, certify={"w": FAR})
+@S18.claim("g(d·ζ) < g(ζ)/2", step=True, w=Weight(), d=_STRETCH, certify={})
 def stretch_halves_g(m: Model[R], w: R, d: R) -> Le:
     return Le(m.g(d * m.zeta(w)), m.g(m.zeta(w)) / 2)
 
@@ -164,9 +163,7 @@ def _hazard_bound(m: Model[R], y: R) -> R:
     return (y + m.sqrt(y * y + 4)) / 2
 
 
-@S19.claim(
-    "φ(y)/Φ̄(y) ≤ B(y) = (y + √(y² + 4))/2", step=True, y=HALF_LINE, certify={"y": (None, 40)}
-)
+@S19.claim("φ(y)/Φ̄(y) ≤ B(y) = (y + √(y² + 4))/2", step=True, y=HALF_LINE, certify={})
 def hazard_below_convex(m: Model[R], y: R) -> Le:
     return Le(m.phi(y) / m.Phi_bar(y), _hazard_bound(m, y))
 
@@ -186,7 +183,7 @@ def _growth(most: int, high: str, onset: Onset) -> Claim:
         z=Among(high),
         K=Among(1, most),
         onset=onset,
-        certify={"v": FAR},
+        certify={},
     )(G_is_steep)
     return S19.claim(
         f"(S-27): G_μ(w/z) ≥ z^(1/(2K))·G_μ(w), for {where}",

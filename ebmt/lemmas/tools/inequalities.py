@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from ebmt.claims import (
-    FAR,
     INF,
     Cases,
     Cut,
@@ -34,17 +33,17 @@ _BELOW_HALF = Weight("0.499999999")
 S40 = Result("S-40", "The normal tail and its inverse", page="tools/s40")
 
 
-@S40.claim("x·φ(x)/(1 + x²) ≤ Φ̄(x)", x=_HALF_LINE, certify={"x": (None, 40)})
+@S40.claim("x·φ(x)/(1 + x²) ≤ Φ̄(x)", x=_HALF_LINE, certify={})
 def tail_lower(m: Model[R], x: R) -> Le:
     return Le(x * m.phi(x) / (1 + x * x), m.Phi_bar(x))
 
 
-@S40.claim("x·Φ̄(x) ≤ φ(x)", x=_HALF_LINE, certify={"x": (None, 40)})
+@S40.claim("x·Φ̄(x) ≤ φ(x)", x=_HALF_LINE, certify={})
 def tail_upper(m: Model[R], x: R) -> Le:
     return Le(x * m.Phi_bar(x), m.phi(x))
 
 
-@S40.claim("φ(x)/(2x) ≤ Φ̄(x) for x ≥ 1", x=_FROM_ONE, certify={"x": (None, 40)})
+@S40.claim("φ(x)/(2x) ≤ Φ̄(x) for x ≥ 1", x=_FROM_ONE, certify={})
 def tail_lower_from_one(m: Model[R], x: R) -> Le:
     return Le(m.phi(x) / (2 * x), m.Phi_bar(x))
 
@@ -53,27 +52,25 @@ def tail_lower_from_one(m: Model[R], x: R) -> Le:
     "x·Φ̄(x)/φ(x) → 1 at the rate 1/x²",
     x=_FROM_ONE,
     C=Upper("C", every="1.1"),
-    certify={"x": (None, 40)},
+    certify={},
 )
 def tail_limit(m: Model[R], x: R, C: R) -> Tends:
     return Tends(x * m.Phi_bar(x) / m.phi(x), limit=1, rate=1 / (x * x), constant=C)
 
 
-@S40.claim("√(2L − log L − log 16π)₊ ≤ Φ̄⁻¹(y), L = log(1/y)", y=_BELOW_HALF, certify={"y": FAR})
+@S40.claim("√(2L − log L − log 16π)₊ ≤ Φ̄⁻¹(y), L = log(1/y)", y=_BELOW_HALF, certify={})
 def quantile_lower(m: Model[R], y: R) -> Le:
     L = -m.log(y)
     square = m.maximum(2 * L - m.log(L) - m.log(16 * m.pi), m.num(0))
     return Le(m.sqrt(square), m.Phi_bar_inv(y))
 
 
-@S40.claim("Φ̄⁻¹(y) ≤ √(2L)", y=_BELOW_HALF, certify={"y": FAR})
+@S40.claim("Φ̄⁻¹(y) ≤ √(2L)", y=_BELOW_HALF, certify={})
 def quantile_upper(m: Model[R], y: R) -> Le:
     return Le(m.Phi_bar_inv(y), m.sqrt(-2 * m.log(y)))
 
 
-@S40.claim(
-    "Φ̄⁻¹(y) ≤ √(2L − log L)", y=Weight(Onset("y₀", every="0.5", limit="0.5")), certify={"y": FAR}
-)
+@S40.claim("Φ̄⁻¹(y) ≤ √(2L − log L)", y=Weight(Onset("y₀", every="0.5", limit="0.5")), certify={})
 def quantile_sharper_upper(m: Model[R], y: R) -> Le:
     L = -m.log(y)
     return Le(m.Phi_bar_inv(y), m.sqrt(2 * L - m.log(L)))
@@ -83,7 +80,7 @@ def quantile_sharper_upper(m: Model[R], y: R) -> Le:
     "Φ̄⁻¹(y)/√(2L) → 1 at the rate log(L)/L",
     y=Weight("0.01"),
     C=Upper("C", every="0.8"),
-    certify={"y": FAR},
+    certify={},
 )
 def quantile_limit(m: Model[R], y: R, C: R) -> Tends:
     L = -m.log(y)
@@ -243,27 +240,20 @@ S43.claim(
 _AREA = Upper("C", every="2.2")
 
 
-def area_upper(m: Model[R], M: R, C: R) -> Le:
+@S43.claim("the upper bound at M = 2C/(C − 1), with C > 1", step=True, C=_AREA, certify={})
+def area_at_its_worst(m: Model[R], C: R) -> Le:
+    M = 2 * C / (C - 1)
     return Le(_area(m, M), C * _end(m, M))
 
 
-@S43.claim("1 ≤ C·(1 − 2/M) at M = 4", step=True, C=_AREA, certify={})
-def bound_is_steeper(C: R) -> Le:
-    return Le(1, C / 2)
-
-
-S43.claim(
+@S43.claim(
     "∫₁ᴹ eᵛ/v² dv ≤ C·eᴹ/M²",
     M=_FROM_ONE,
     C=_AREA,
-    by=Reduction(
-        "past M = 4 the right side grows faster",
-        S43.claim("the upper bound for M ≤ 4", step=True, M=Decades(1, 4), C=_AREA, certify={})(
-            area_upper
-        ),
-        bound_is_steeper,
-    ),
-)(area_upper)
+    by=Reduction("the difference of the sides falls, then rises", area_at_its_worst),
+)
+def area_upper(m: Model[R], M: R, C: R) -> Le:
+    return Le(_area(m, M), C * _end(m, M))
 
 
 S44 = Result("S-44", "The mean of a proportion T/(T + U)", uses=("S-42",), page="tools/s44")

@@ -65,7 +65,7 @@ def g_has_mass_one(m: Model[R], x: R) -> Eq:
     return Eq(m.integral(m.g, -x, m.num(0), x) + 2 * m.G_bar(x), 1)
 
 
-@A44.claim("g decreases on [0, ∞)", x=HALF_LINE, certify={"x": (None, 40)})
+@A44.claim("g decreases on [0, ∞)", x=HALF_LINE, certify={})
 def g_decreasing(m: Model[R], x: R) -> Increasing:
     return Decreasing(m.g(x), "x")
 
@@ -78,7 +78,7 @@ A45 = _assumption(45, "log g is Lipschitz")
     step=True,
     slabs=(CAUCHY,),
     x=HALF_LINE,
-    certify={"x": (None, 40)},
+    certify={},
 )
 def slope_cauchy(m: Model[R], x: R) -> Le:
     return Le(abs(m.log_g_slope(x)), m.num("0.695"))
@@ -111,7 +111,7 @@ A46 = _assumption(46, "The tail of g against its height")
     "c·g(y)·y^(κ−1) ≤ Ḡ(y)",
     y=FROM_ONE,
     c=Lower("c", cauchy="0.9", laplace="1.8"),
-    certify={"y": (None, 40)},
+    certify={},
 )
 def tail_not_lighter(m: Model[R], y: R, c: R) -> Le:
     return Le(c * m.g(y) * y ** (m.slab.kappa - 1), m.G_bar(y))
@@ -121,7 +121,7 @@ def tail_not_lighter(m: Model[R], y: R, c: R) -> Le:
     "Ḡ(y) ≤ C·g(y)·y^(κ−1)",
     y=FROM_ONE,
     C=Upper("C", cauchy="2.2", laplace="2.5"),
-    certify={"y": (None, 40)},
+    certify={},
 )
 def tail_not_heavier(m: Model[R], y: R, C: R) -> Le:
     return Le(m.G_bar(y), C * m.g(y) * y ** (m.slab.kappa - 1))
@@ -137,7 +137,7 @@ HEIGHT = Upper("A", cauchy="0.5", laplace="0.75")
     "(1 + y²)·g(y) ≤ A",
     y=LINE,
     C=HEIGHT,
-    certify={"y": (-40, 40)},
+    certify={},
 )
 def no_heavier_than_cauchy(m: Model[R], y: R, C: R) -> Le:
     return Le((1 + y * y) * m.g(y), C)
@@ -168,7 +168,7 @@ def _shifted_decay(m: Model[R], x: R) -> R:
     "φ/g → 0 at the rate exp(−(x − Λ)²/2)",
     x=HALF_LINE,
     C=Upper("C", cauchy="4.8", laplace="2.8"),
-    certify={"x": (None, 40)},
+    certify={},
 )
 def ratio_limit(m: Model[R], x: R, C: R) -> Tends:
     return Tends(m.phi(x) / m.g(x), 0, rate=_shifted_decay(m, x), constant=C)
@@ -177,7 +177,7 @@ def ratio_limit(m: Model[R], x: R, C: R) -> Tends:
 A49 = _assumption(49, "The tail ratio Ḡ/Φ̄ increases", "S-9")
 
 
-@A49.claim("g/φ ≤ Ḡ/Φ̄, which therefore tends to ∞", x=HALF_LINE, certify={"x": (None, 40)})
+@A49.claim("g/φ ≤ Ḡ/Φ̄, which therefore tends to ∞", x=HALF_LINE, certify={})
 def tail_ratio_is_larger(m: Model[R], x: R) -> Le:
     return Le(m.g(x) / m.phi(x), m.G_bar(x) / m.Phi_bar(x))
 
@@ -200,7 +200,7 @@ def tail_ratio_starts_at_one(m: Model[R]) -> Eq:
     "Φ̄/Ḡ → 0 at the rate exp(−(x − Λ)²/2)/(1 + x)",
     x=HALF_LINE,
     C=Upper("C", cauchy="2.4", laplace="1.3"),
-    certify={"x": (None, 40)},
+    certify={},
 )
 def tail_ratio_limit(m: Model[R], x: R, C: R) -> Tends:
     return Tends(m.Phi_bar(x) / m.G_bar(x), 0, rate=_shifted_decay(m, x) / (1 + x), constant=C)
@@ -226,7 +226,7 @@ A51 = _assumption(51, "Ḡ is at least exponential", "A50")
     "c·exp(−Λy) ≤ Ḡ(y)",
     y=HALF_LINE,
     c=Lower("c", cauchy="0.45", laplace="0.45"),
-    certify={"y": (None, 40)},
+    certify={},
 )
 def tail_at_least_exponential(m: Model[R], y: R, c: R) -> Le:
     return Le(c * m.exp(-m.Lambda * y), m.G_bar(y))

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from ebmt.claims import (
     ALMOST_ONE,
     DEEPEST,
-    FAR,
     INF,
     Among,
     Cut,
@@ -152,7 +151,7 @@ S8 = Result("S-8", "log Ḡ is Lipschitz", uses=("A44", "A46"), page="values/lem
 _HAZARD = Upper("C", cauchy="0.55", laplace="0.55")
 
 
-@S8.claim("g(x)/Ḡ(x) ≤ C", x=HALF_LINE, C=_HAZARD, certify={"x": (None, 40)})
+@S8.claim("g(x)/Ḡ(x) ≤ C", x=HALF_LINE, C=_HAZARD, certify={})
 def hazard_bounded(m: Model[R], x: R, C: R) -> Le:
     return Le(m.g(x) / m.G_bar(x), C)
 
@@ -250,22 +249,16 @@ def l_threshold(m: Model[R], t: R, w: R) -> Eq:
     return Eq(m.l_value(m.xi(m.r(w, t)), w), t)
 
 
-@P3.claim(
-    "(59): P₀(ℓ ≤ t) ≤ 2r·g(ξ(r))/ξ(r)",
-    r=Weight(Formula("(1 − 1e-9)·(φ/g)(0)", lambda m: m.num(ALMOST_ONE) * _phi_over_g(m, 0))),
-    certify={"r": FAR},
-)
-def l_size_upper(m: Model[R], r: R) -> Le:
+@P3.claim("(59): P₀(ℓ ≤ t) ≤ 2r·g(ξ(r))/ξ(r), for r = s·(φ/g)(0)", s=Weight(ALMOST_ONE), certify={})
+def l_size_upper(m: Model[R], s: R) -> Le:
+    r = s * _phi_over_g(m, 0)
     xi = m.xi(r)
     return Le(2 * m.Phi_bar(xi), 2 * r * m.g(xi) / xi)
 
 
-@P3.claim(
-    "(60): r·g(ξ(r))/ξ(r) ≤ P₀(ℓ ≤ t) if ξ(r) ≥ 1",
-    r=Weight(Formula("(φ/g)(1)", lambda m: _phi_over_g(m, 1))),
-    certify={"r": FAR},
-)
-def l_size_lower(m: Model[R], r: R) -> Le:
+@P3.claim("(60): r·g(ξ(r))/ξ(r) ≤ P₀(ℓ ≤ t), for r = s·(φ/g)(1)", s=Weight(), certify={})
+def l_size_lower(m: Model[R], s: R) -> Le:
+    r = s * _phi_over_g(m, 1)
     xi = m.xi(r)
     return Le(r * m.g(xi) / xi, 2 * m.Phi_bar(xi))
 
