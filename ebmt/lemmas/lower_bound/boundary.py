@@ -32,7 +32,7 @@ from ebmt.claims import (
     Weight,
 )
 from ebmt.fast.model import FastModel
-from ebmt.lemmas.tools.inequalities import bernstein
+from ebmt.lemmas.tools.inequalities import bernstein, quantile_upper, tail_lower
 from ebmt.simulation import replicate
 from ebmt.slabs import CAUCHY
 
@@ -190,6 +190,7 @@ def _proof_gain(n: float, s: int, t: float) -> float:
     "1 − FDR − FNR ≤ 1/t + 18/s, from the exact binomial tails",
     "s from 1 to 1e5, t from 1 to 1000, n from (1 + 2t)²s, where b_n = 0, to 1e100",
     evidence="sampled",
+    by=Reduction("integrate the two tails over ε", signal_step, null_step, size_increases),
 )
 def risk_from_tails() -> Cases:
     for s, t in itertools.product((1, 20, 300, 10**5), (1, 1.1, 2, 10, 1000)):
@@ -256,12 +257,28 @@ def gain_bound(m: Model[R], rho: R, a: R) -> R:
     return 2 * m.Phi_bar((cut - a) * scale) + 2 / ((rho - 1) * m.Phi_bar(cut * scale))
 
 
+_GAIN = Upper("C", every="11")
+
+
+@P2.claim(
+    "2 + 2√(2π)·(√(2L) + 1/√(2L))·ρ/(ρ − 1) ≤ C·√L",
+    step=True,
+    rho=Size(10, LARGEST),
+    C=_GAIN,
+    certify={},
+)
+def gain_constant(m: Model[R], rho: R, C: R) -> Le:
+    scale = m.sqrt(2 * m.log(rho))
+    nulls = 2 * m.sqrt(2 * m.pi) * (scale + 1 / scale) * rho / (rho - 1)
+    return Le(2 + nulls, C * m.sqrt(m.log(rho)))
+
+
 @P2.claim(
     "a bound on 1 − FDR − FNR → 0 at the rate √L/ρ^c, c = (1 − a√(2 − a²))/2",
     a=Level(),
     rho=Size(10, LARGEST),
-    C=Upper("C", every="11"),
-    certify={"a": ("0.1", "0.9"), "rho": (None, "1e300")},
+    C=_GAIN,
+    by=Reduction("bound each normal tail", quantile_upper, tail_lower, gain_constant),
 )
 def gain_vanishes(m: Model[R], rho: R, a: R, C: R) -> Tends:
     L, c = m.log(rho), (1 - a * m.sqrt(2 - a * a)) / 2

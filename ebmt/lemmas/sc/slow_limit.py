@@ -236,19 +236,18 @@ _LEADING: dict[str, Any] = {
 }
 
 
-def _near_leading(m: Model[R], shortfall: R, u: R, w: R, C: R) -> Tends:
-    ratio = shortfall / _order_in_w(m, w) * u / (1 - u)
-    return Tends(ratio, limit=1, rate=1 / m.log(-m.log(w)), constant=C)
+def _scaled(m: Model[R], shortfall: R, u: R, w: R) -> R:
+    return shortfall * m.zeta(w) ** 2 * u / (1 - u)
 
 
 @S39.claim("the bound from below has the leading constant", step=True, certify={}, **_LEADING)
-def leading_below(m: Model[R], u: R, w: R, C: R) -> Tends:
-    return _near_leading(m, _shortfall_below(m, u, w), u, w, C)
+def leading_below(m: Model[R], u: R, w: R, C: R) -> Le:
+    return Le(m.log(-m.log(w)), _scaled(m, _shortfall_below(m, u, w), u, w) + C)
 
 
 @S39.claim("the bound from above has the leading constant", step=True, certify={}, **_LEADING)
-def leading_above(m: Model[R], u: R, w: R, C: R) -> Tends:
-    return _near_leading(m, _shortfall_above(m, u, w), u, w, C)
+def leading_above(m: Model[R], u: R, w: R, C: R) -> Le:
+    return Le(_scaled(m, _shortfall_above(m, u, w), u, w), m.log(-m.log(w)) + C)
 
 
 @S39.claim(
@@ -258,7 +257,8 @@ def leading_above(m: Model[R], u: R, w: R, C: R) -> Tends:
     by=Reduction(_STEP, *_STEP_USES, leading_below, leading_above),
 )
 def leading_constant(m: Model[R], u: R, w: R, C: R) -> Tends:
-    return _near_leading(m, 1 - m.f_n(u, w), u, w, C)
+    order = m.log(-m.log(w))
+    return Tends(_scaled(m, 1 - m.f_n(u, w), u, w) / order, limit=1, rate=1 / order, constant=C)
 
 
 @S39.claim(
