@@ -230,7 +230,7 @@ for u0, v0, onset, start, split in [
 
 _LEADING: dict[str, Any] = {
     "slabs": (CAUCHY,),
-    "u": Level("0.05", "0.95"),
+    "u": Among("0.05", "0.5", "0.95"),
     "w": Weight("0.001"),
     "C": Upper("C", cauchy="6.5"),
 }
