@@ -8,6 +8,7 @@ parts:
       - file: book/start/explore
       - file: book/start/evidence
       - file: book/start/certificates
+      - file: book/start/algebra
       - file: book/start/map
       - file: book/start/constants
       - file: book/start/errata

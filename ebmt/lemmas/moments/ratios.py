@@ -95,7 +95,7 @@ def small_signals(m: Model[R], upsilon: R, n: R, w: R, k: R, b: R, C: R) -> Le:
     return Le(n**upsilon * absolute(term), _bound(m, upsilon, n, C))
 
 
-_HALF, _C_AT_HALF = Among("0.5"), Upper("C′", "4", "4")
+_HALF, _C_AT_HALF = Among("0.5"), Upper("C′", "5.2", "2.5")
 
 
 @S30.claim(
