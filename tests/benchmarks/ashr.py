@@ -28,6 +28,7 @@ EFFECTS = {
     "t with 3 df": lambda rng: 3 * rng.standard_t(3, N),
     "uniform": lambda rng: rng.uniform(-8, 8, N),
     "two scales": lambda rng: rng.normal(0, rng.choice([1, 10], N, p=[0.8, 0.2])),
+    "Cauchy": lambda rng: 2 * rng.standard_cauchy(N),
 }
 
 
