@@ -153,7 +153,7 @@ def l_value(x: ArrayLike, w: ArrayLike, slab: Slab = CAUCHY) -> Floats:
         The observation, on the scale of a z-score.
     w : array_like
         The prior weight of the slab, in [0, 1].
-    slab : QuasiCauchy or Laplace
+    slab : Slab
 
     Examples
     --------
@@ -343,7 +343,7 @@ def w1(n: ArrayLike, M: ArrayLike, theta: ArrayLike, nu: ArrayLike, slab: Slab =
         The means. Only the σ₀ non-zero ones count, and they do not broadcast.
     nu : array_like
         ν, in (0, 1).
-    slab : QuasiCauchy or Laplace
+    slab : Slab
     """
     root = _balance(n, theta, nu, -1, slab)
     root = np.where((w0(n, M, slab) <= root) & (root < 1), root, math.nan)

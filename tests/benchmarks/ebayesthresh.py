@@ -43,4 +43,5 @@ def cases(quick):
     for power in (4, 6) if quick else (4, 6, 7):
         for slab in PAPER_SLABS:
             pair, text = partial(prepare, 10**power, slab), f"{SPARSE}, n = 1e{power}"
-            yield Case(FIT, text, slab, "R's wfromx", pair, target=100, unit="ms")
+            target = 150 if power > 4 else 40
+            yield Case(FIT, text, slab, "R's wfromx", pair, target=target, unit="ms")

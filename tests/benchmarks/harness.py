@@ -115,6 +115,6 @@ def hardware():
     cpu = names[0] if names else platform.processor() or platform.machine()
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "numba"))
     return (
-        f"{cpu}, {os.cpu_count()} cores, {thread_count()} threads; {platform.system()}, "
+        f"{cpu} as {os.environ.get('NUMBA_CPU_NAME', 'itself')}, {os.cpu_count()} cores, {thread_count()} threads; {platform.system()}, "
         f"Python {platform.python_version()}, {libraries}"
     )
