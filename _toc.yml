@@ -47,6 +47,8 @@ parts:
       - file: book/manual/null
       - file: book/manual/tables
       - file: book/manual/q_values
+      - file: book/manual/effects
+      - file: book/manual/priors
       - file: book/manual/other_packages
       - file: book/manual/simulation
       - file: book/manual/own_slab

@@ -108,4 +108,7 @@ def estimate(z: np.ndarray, se: np.ndarray | float, w: float | None, w_min: floa
         if at(left).climb > 0 >= at(right).climb
     ]
     best = max(peaks, key=lambda log_a: profile.height(log_a, at(log_a).w))
-    return Estimate((GREATEST if best == high else math.exp(best)) / profile.unit, at(best).w)
+    a = (GREATEST if best == high else math.exp(best)) / profile.unit
+    if not 0 < a < math.inf:
+        raise ValueError("the slab's rate per unit of x is beyond float64: rescale x and se")
+    return Estimate(a, at(best).w)

@@ -160,8 +160,10 @@ def test_without_a_slab_the_likelihood_is_that_of_the_noise(null):
     assert quiet_fit(x, se, df=df, w=0).log_likelihood == pytest.approx(want, rel=1e-9)
 
 
-def test_a_prior_on_x_needs_a_slab_with_a_scale():
+def test_what_a_prior_on_x_refuses():
     with pytest.raises(ValueError, match="Leave out slab"):
         ebmt.fit([1, 2], slab=ebmt.QuasiCauchy(), prior_on="x")
+    with pytest.raises(ValueError, match="rescale x and se"):
+        ebmt.fit([1e-310, 2e-310], 1e-310, prior_on="x")
     with pytest.raises(ValueError, match="prior_on must be one of z, x"):
         ebmt.fit([1, 2], prior_on="theta")
