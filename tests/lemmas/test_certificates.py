@@ -1,58 +1,87 @@
-"""Every certificate, as `ebmt check --backend certified` runs it, and how far they reach."""
+"""Every proof, as `ebmt check --backend certified` runs it, and how far they reach."""
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
-import numpy as np
 import pytest
+from flint import arb, ctx
 
 from ebmt import lemmas
-from ebmt.claims import Among, Claim, Eq, Weight, boxes
+from ebmt.asymptotic.formulas import NoExpansion
+from ebmt.asymptotic.signs import signs
+from ebmt.certified.model import CertifiedModel
+from ebmt.certified.numbers import Enclosure
+from ebmt.claims import Claim, Increasing, gaps
 from ebmt.claims.bisection import Bisection
-from ebmt.claims.engine import has_certificate
-from ebmt.claims.judge import models
+from ebmt.claims.charts import charts
+from ebmt.claims.engine import PROOFS, has_certificate, verdict
+from ebmt.claims.pieces import compare
 from ebmt.claims.prover import prove
-from ebmt.claims.ranges import resolve
-from ebmt.claims.sampler import evaluate, grid
-from ebmt.fast.wide import Wide
-from ebmt.slabs import PAPER_SLABS
+from ebmt.claims.rehearsal import rehearse
+from ebmt.claims.tails import TailProof
 from tests.lemmas.test_nearby_false import falsified
 
+ROOT = Path(__file__).parents[2]
+SUPPLEMENT = [f"S-{n}" for n in range(1, 45)]
+TO_THE_LIMIT = {f"S-{n}" for n in (*range(6, 21), *range(23, 30), 37, 38, 40, 41, 43)}
+
+# A claim may belong to several results.
+OWNERS = {claim: result for result in lemmas.results().values() for claim in result.claims}
 CERTIFIED = [
-    pytest.param(result, claim, slab, id=f"{result.id}-{claim.function.__name__}-{slab}")
-    for result in lemmas.results().values()
-    for claim in result.claims
+    pytest.param(claim, slab, id=f"{result.id}-{claim.function.__name__}-{slab}")
+    for claim, result in OWNERS.items()
     for slab in claim.slabs
     if has_certificate(claim)
 ]
-BOXED = [p for p in CERTIFIED if p.values[1].expected == "holds"]
-CENTRAL = {f"S-{n}" for n in (*range(10, 17), 20, 23, 24, 25, 26, 27, 28, 29, 37, 38, 40, 41, 43)}
-STRICT = [p for p in BOXED if re.search("[<>]|positive", p.values[1].name)]
+TRUE = [p for p in CERTIFIED if p.values[0].expected == "holds"]
+STRICT = [p for p in TRUE if re.search("[<>]|positive", p.values[0].name)]
 
 
-@pytest.mark.parametrize(("result", "claim", "slab"), CERTIFIED)
-def test_certificate(result, claim, slab):
-    found = prove(claim, slab)
+def unbounded(claim):
+    return [name for name, r in claim.variables.items() if r.open_low or r.open_high]
+
+
+TAILED = [p for p in TRUE if len(unbounded(p.values[0])) == 1]
+
+
+def tail_proofs(claim, slab):
+    (name,) = unbounded(claim)
+    for first, *_ in charts(claim.variables[name]):
+        yield TailProof(gaps.vetted(claim, slab), slab, name, first, budget=400)
+
+
+@pytest.mark.parametrize(("claim", "slab"), CERTIFIED)
+def test_certificate(claim, slab):
+    found = verdict(claim, slab, "certified")
     assert found.as_expected, found
+    assert found.evidence in PROOFS, found
 
 
-@pytest.mark.parametrize(("result", "claim", "slab"), STRICT)
-def test_a_strict_inequality_is_strict_on_every_piece(result, claim, slab, monkeypatch):
-    examine, least = Bisection.examine, []
+@pytest.mark.parametrize(("claim", "slab"), STRICT)
+def test_a_strict_inequality_is_strict_on_every_piece(claim, slab, monkeypatch):
+    examine, strict = Bisection.examine, []
 
-    def watched(self, piece):
+    def on_box(self, piece):
         finding = examine(self, piece)
         if finding.status == "holds":
-            least.append(finding.sides.excess.low)
+            strict.append(finding.sides.excess.low > 0)
         return finding
 
-    monkeypatch.setattr(Bisection, "examine", watched)
+    def on_tail(difference):
+        found = signs(difference)
+        if found.holds_from is not None:
+            strict.append(difference.sign > 0)
+        return found
+
+    monkeypatch.setattr(Bisection, "examine", on_box)
+    monkeypatch.setattr("ebmt.claims.tails.signs", on_tail)
     assert prove(claim, slab).status == "holds"
-    assert min(least) > 0
+    assert set(strict) == {True}
 
 
-@pytest.mark.parametrize(("result", "claim", "slab"), BOXED)
-def test_false_neighbour_is_refuted(result, claim, slab):
+@pytest.mark.parametrize(("claim", "slab"), TRUE)
+def test_false_neighbour_is_refuted(claim, slab):
     def harder(relation):
         # A box is too short for a faster rate to show, so cut the constant as well.
         false = falsified(relation)
@@ -61,37 +90,57 @@ def test_false_neighbour_is_refuted(result, claim, slab):
     assert prove(replace(claim, twist=harder), slab, budget=2000).status == "fails"
 
 
-@pytest.mark.parametrize(("result", "claim", "slab"), BOXED)
-def test_box_reaches_far_enough(result, claim, slab):
-    """A weight runs from its onset to 1e-300 or 100 decades on; to 1e-10 if a moment has a mean."""
-    scope = claim.scope(models(slab).fast)
-    box = boxes.ranges(claim.variables, claim.certify, claim.witness_values(slab))
-    moments = result.id in {"S-21", "S-24", "S-25", "S-26", "S-27", "S-28", "S-29"}
-    for name, declared in claim.variables.items():
-        low, high = (Wide.of(resolve(end, scope)) for end in (box[name].low, box[name].high))
-        top = Wide.of(resolve(declared.high, scope))
-        if isinstance(declared, Weight):
-            assert float(high / top) > 1 - 2e-9
-            depth = -10 if moments else min(-300, float(top.log()) / np.log(10) - 100)
-            assert float(low.log()) / np.log(10) <= depth + 1e-6
-        elif name in ("x", "y", "mu") and not isinstance(declared, Among):
-            assert float(high) >= min(float(top), 20 if moments else 40)
-        scope[name] = low
+@pytest.mark.parametrize(
+    ("claim", "slab"), [p for p in TAILED if not isinstance(rehearse(*p.values), Increasing)]
+)
+@ctx.workprec(128)
+def test_a_tail_agrees_with_ball_arithmetic(claim, slab):
+    """Right − left, as the proof expands it, meets Arb's value at two points of the tail."""
+    for proof in tail_proofs(claim, slab):
+        try:
+            proof.run()
+        except NoExpansion:
+            assert verdict(claim, slab, "certified").evidence != "proved" or claim.by
+            continue
+        scope = proof.scope_on(proof.tail)
+        proof.place(((arb(0), arb(0)),) * len(claim.variables), scope)
+        difference = proof.difference(scope)
+        for y in (arb(proof.start), arb(3 * proof.start)):
+            balls = claim.scope(CertifiedModel(slab))
+            for name in claim.variables:
+                value = scope[name].at(y)
+                balls[name] = Enclosure.of(value.low.union(value.high))
+            true, expanded = compare(proof.claim.relation(balls)).difference.centre, difference.at(y)
+            assert true.overlaps(expanded.low.union(expanded.high)), y
 
 
-def is_complete(result):
-    """Whether all but the identities are certified, and both slabs are covered."""
-
-    def is_identity(claim):
-        model = models(claim.slabs[0]).fast
-        return isinstance(claim, Claim) and evaluate(claim, model, grid(claim, 1)).kind == Eq.kind
-
-    slabs = {slab for c in result.claims if has_certificate(c) for slab in c.slabs}
-    others = (claim for claim in result.claims if not has_certificate(claim))
-    return slabs == set(PAPER_SLABS) and all(map(is_identity, others))
+def strongest(id_):
+    """Return the evidence for each claim that a result's statement makes, or that it rests on."""
+    claims = (c for c in lemmas.find(id_).claims if not c.name.startswith("sharpness"))
+    return {verdict(c, slab, "certified").evidence for c in claims for slab in c.slabs}
 
 
-def test_most_of_the_supplement_is_certified():
-    complete = {id_ for id_, r in lemmas.results().items() if id_[0] == "S" and is_complete(r)}
-    assert complete >= CENTRAL
-    assert len(complete) >= 25
+def test_most_of_the_supplement_is_proved_to_the_limit():
+    proved = {id_ for id_ in SUPPLEMENT if strongest(id_) == {"proved"}}
+    assert proved >= TO_THE_LIMIT, TO_THE_LIMIT - proved
+
+
+@pytest.mark.parametrize("id_", sorted(TO_THE_LIMIT))
+def test_a_proof_to_the_limit_has_no_stand_in_for_infinity(id_):
+    """A closed end at 1000 or at 1e-300 would be a cut that the verdict does not own up to."""
+    for claim in lemmas.find(id_).claims:
+        if isinstance(claim, Claim) and claim.expected == "holds" and not claim.step:
+            for name in claim.variables.keys() & {"x", "y", "mu", "n", "w"}:
+                ends = claim.variables[name].low, claim.variables[name].high
+                closed = [end for end in ends if type(end) in (int, float, str)]
+                sizes = [abs(arb(end)) for end in closed]
+                assert all(s == 0 or 1e-10 < s < 100 for s in sizes[: 1 if name == "w" else 2]), claim
+
+
+def test_the_code_cites_every_fact_and_no_other():
+    page = (ROOT / "book/start/certificates.md").read_text(encoding="utf-8")
+    proved = [int(n) for n in re.findall(r"^\*\*(\d+)\. ", page, re.MULTILINE)]
+    assert proved == list(range(1, len(proved) + 1))
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "ebmt").rglob("*.py"))
+    citations = re.findall(r"\b[Ff]acts? (\d+)(?: and (\d+))?", source)
+    assert {int(n) for pair in citations for n in pair if n} == set(proved)
