@@ -6,7 +6,7 @@ from functools import cache
 from flint import acb, arb
 
 from ebmt.certified.curves import Concave, Convex, Curve, Inverse, Tangent, remembered
-from ebmt.certified.jets import ZERO, Interval, hull
+from ebmt.certified.jets import ANYTHING, ZERO, Interval, hull
 from ebmt.slabs import Slab
 
 
@@ -49,7 +49,7 @@ quantile = Concave(remembered(_quantile))  # Φ̄⁻¹ as a function of log y; f
 
 
 class Densities(ABC):
-    """One slab's curves. `log_gamma`, `log_g`, `log_ratio` and `log_tail_ratio` are for x ≥ 0."""
+    """One slab's curves. All but `log_half_ratio` and `log_G_bar` are for x ≥ 0."""
 
     def __init__(self, slab: Slab) -> None:
         self.slab = slab
@@ -58,6 +58,7 @@ class Densities(ABC):
         self.log_ratio = Convex(remembered(self._log_ratio))  # log(g/φ)
         self.log_half_ratio = Convex(remembered(self._log_half_ratio))  # log(g₋/φ)
         self.log_g = Curve(remembered(self._log_g), self._log_g_slopes)
+        self.log_g_slope = Curve(self._log_g_slope, self._log_g_bends)
         self.log_G_bar = Curve(remembered(self._log_G_bar), self._log_G_bar_slopes)
         self.log_tail_ratio = Curve(self._log_tail_ratio, self._log_tail_ratio_slopes)
         self.at_ratio = Inverse(self.log_ratio, "ξ or ζ")
@@ -82,11 +83,18 @@ class Densities(ABC):
     @abstractmethod
     def _log_g_slopes(self, low: arb, high: arb) -> Interval: ...
     @abstractmethod
+    def _log_g_bends(self, low: arb, high: arb) -> Interval:
+        """The range of (log g)″ between two points of x ≥ 0."""
+
+    @abstractmethod
     def _log_G_bar_slopes(self, low: arb, high: arb) -> Interval: ...
 
     def _log_g(self, x: arb) -> Tangent:
         (ratio, rise), (noise, fall) = self.log_ratio.tangent(x), log_phi.tangent(x)
         return ratio + noise, rise + fall
+
+    def _log_g_slope(self, x: arb) -> Tangent:
+        return self.log_g.tangent(x)[1], ANYTHING  # a curve with its own `slopes` needs no more
 
     def _log_tail_ratio(self, x: arb) -> Tangent:
         (slab, slow), (noise, fast) = self.log_G_bar.tangent(x), log_Phi_bar.tangent(x)

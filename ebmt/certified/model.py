@@ -162,6 +162,10 @@ class CertifiedModel:
     @_shared
     def log_g_slope(self, x: Enclosure) -> Enclosure:
         low, high = self._curves.log_g.slopes(*abs(x).jet.range)
+        if x.jet.low >= 0:
+            return Enclosure.of(self._curves.log_g_slope(x.jet).cut(low, high))
+        if x.jet.high <= 0:
+            return Enclosure.of(-self._curves.log_g_slope(-x.jet).cut(low, high))
         sides = [(low, high)] * (x.rest.high >= 0) + [(-high, -low)] * (x.rest.low < 0)
         return Enclosure.of(Jet.within(hull(*(end for side in sides for end in side)), x.jet))
 

@@ -110,7 +110,10 @@ def test_a_tail_agrees_with_ball_arithmetic(claim, slab):
             for name in claim.variables:
                 value = scope[name].at(y)
                 balls[name] = Enclosure.of(value.low.union(value.high))
-            true, expanded = compare(proof.claim.relation(balls)).difference.centre, difference.at(y)
+            true, expanded = (
+                compare(proof.claim.relation(balls)).difference.centre,
+                difference.at(y),
+            )
             assert true.overlaps(expanded.low.union(expanded.high)), y
 
 
@@ -134,7 +137,9 @@ def test_a_proof_to_the_limit_has_no_stand_in_for_infinity(id_):
                 ends = claim.variables[name].low, claim.variables[name].high
                 closed = [end for end in ends if type(end) in (int, float, str)]
                 sizes = [abs(arb(end)) for end in closed]
-                assert all(s == 0 or 1e-10 < s < 100 for s in sizes[: 1 if name == "w" else 2]), claim
+                assert all(s == 0 or 1e-10 < s < 100 for s in sizes[: 1 if name == "w" else 2]), (
+                    claim
+                )
 
 
 def test_the_code_cites_every_fact_and_no_other():

@@ -49,5 +49,12 @@ class Curves(Densities):
     def _log_g_slopes(self, low: arb, high: arb) -> Interval:
         return monotone_slopes(self.log_g.tangent, low, high)  # concave, by fact 2
 
+    def _log_g_bends(self, low: arb, high: arb) -> Interval:
+        # Fact 3: the bend is a²(1 − φ/g) − slope², and both parts rise on x ≥ 0.
+        first, last = (-(self.a**2) * (-self.log_ratio.tangent(x)[0]).expm1() for x in (low, high))
+        gentle, steep = (self.log_g.tangent(x)[1] for x in (low, high))
+        least, most = hull(first - steep * steep, last - gentle * gentle)
+        return least, min(most, ZERO)
+
     def _log_G_bar_slopes(self, low: arb, high: arb) -> Interval:
         return monotone_slopes(self.log_G_bar.tangent, low, high)  # concave, by fact 2

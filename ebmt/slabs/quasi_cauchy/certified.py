@@ -57,6 +57,16 @@ class Curves(Densities):
         inner = hull(-_mean_exp(-low * low / 2)[1], -_mean_exp(-high * high / 2)[1])
         return product((low, high), inner)
 
+    def _log_g_bends(self, low: arb, high: arb) -> Interval:
+        # Fact 3: the bend is x²·variance − mean, of s under the density ∝ exp(−hs) on [0, 1].
+        first, last = low * low / 2, high * high / 2
+        least, most = ZERO, arb(0.25)
+        if first > 0:
+            least = least.max(last**-2 - (2 * (first / 2).sinh()) ** -2)
+            most = most.min(first**-2 - (2 * (last / 2).sinh()) ** -2)
+        highest, lowest = _mean_exp(-first)[1], _mean_exp(-last)[1]
+        return hull(2 * first * least - highest, 2 * last * most - lowest)
+
     def _log_G_bar_slopes(self, low: arb, high: arb) -> Interval:
         # Fact 3: the slope is −g/Ḡ, where Ḡ falls with x and g with |x|.
         nearest, farthest = max(low, -high, ZERO), max(-low, high)
