@@ -34,7 +34,7 @@ class AnySlab:
     g = staticmethod(primitives.g)
 
     def g_minus(self, x: Expr) -> Expr:
-        return primitives.Half(-x)
+        return primitives.UpperHalf(-x)
 
 
 class Definitions:

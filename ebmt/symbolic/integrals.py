@@ -6,7 +6,7 @@ import sympy as sp
 from sympy import Expr
 
 from ebmt.symbolic.fractions import cancel, factor
-from ebmt.symbolic.primitives import Half, NormalTail, SlabDensity, SlabTail, g
+from ebmt.symbolic.primitives import NormalTail, SlabDensity, SlabTail, UpperHalf, g
 
 
 class NoFormula(ValueError):
@@ -115,19 +115,19 @@ def evaluate(integral: sp.Integral) -> Expr:
     if low.is_nonnegative and (high is sp.oo or high.is_nonnegative):
         u, old = sp.Dummy("u", positive=True), u
         integrand = integrand.subs(old, u)
-    if integrand.has(Half) and not (times := cancel(integrand * g(u) / g(u).diff(u))).has(u):
+    if integrand.has(UpperHalf) and not (times := cancel(integrand * g(u) / g(u).diff(u))).has(u):
         if high is sp.oo:
             raise NoFormula
         return times * sp.log(g(high) / g(low))
     # Write g₊(−u) as g(u) − g₊(u), so that a multiple of g is one term.
     whole = sp.Function("whole", positive=True)(u)
     convolved, primitive = sp.S.Zero, sp.S.Zero
-    for term in _monomials(integrand.subs(Half(-u), whole - Half(u)), u):
+    for term in _monomials(integrand.subs(UpperHalf(-u), whole - UpperHalf(u)), u):
         if term.rest == whole and term.is_constant:
             primitive -= term.scale * SlabTail(u)
         elif (term.rest, term.power, term.curvature, low, high) == (SlabDensity(u), 0, 1, 0, sp.oo):
             height = sp.sqrt(2 * sp.pi) * sp.exp(term.slope**2 / 2)
-            convolved += term.scale * height * Half(term.slope)
+            convolved += term.scale * height * UpperHalf(term.slope)
         else:
             primitive += _antiderivative(term, u)
     if high is sp.oo:

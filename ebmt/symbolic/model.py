@@ -40,9 +40,10 @@ def exact(value: Any) -> sp.Expr:
 
 
 def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
-    # SymPy would write out 2 to the power of a billion.
-    huge = exponent.is_Rational and abs(exponent.p) > _LONGEST
-    return sp.Pow(base, exponent, evaluate=not huge)
+    # SymPy would write out 2 to the power of a billion, so such an exponent stays a symbol.
+    if exponent.is_Rational and abs(exponent.p) > _LONGEST:
+        exponent = sp.sign(exponent) * sp.Symbol(str(abs(exponent)), positive=True)
+    return base**exponent
 
 
 def _forward(operation: Callable[[Any, Any], Any]) -> Callable[[Term, Term | float], Term]:

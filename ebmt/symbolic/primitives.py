@@ -97,7 +97,7 @@ class SlabDensity(Primitive):
         return cls(-x) if x.could_extract_minus_sign() else None  # rule 1
 
 
-class Half(Primitive):
+class UpperHalf(Primitive):
     """g₊(x), the integral of φ(x − u)γ(u) over u > 0."""
 
     is_positive = True
@@ -109,13 +109,13 @@ class Half(Primitive):
         return phi(x) * _C1 / (1 + _C1) / 2 if x == 0 else None
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
-        return HalfSlope(self.args[0])
+        return UpperHalfSlope(self.args[0])
 
 
-class HalfSlope(Primitive):
+class UpperHalfSlope(Primitive):
     """The derivative of g₊."""
 
 
 def g(x: sp.Expr) -> sp.Expr:
     """Rule 1: as γ is even, the half over u < 0 is g₊(−x)."""
-    return Half(x) + Half(-x)
+    return UpperHalf(x) + UpperHalf(-x)

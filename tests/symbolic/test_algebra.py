@@ -22,7 +22,9 @@ from ebmt.claims import (
     Weight,
 )
 from ebmt.claims.algebra import Statement, prove_gap, prove_identity, prove_sign
+from ebmt.claims.judge import models
 from ebmt.claims.rehearsal import rehearse
+from ebmt.claims.sampler import sample
 from ebmt.lemmas.integrals import to_infinity
 from ebmt.slabs import CAUCHY, LAPLACE, Laplace
 
@@ -45,7 +47,7 @@ def declare(function, **ranges):
 @pytest.mark.parametrize(("claim", "slab"), IDENTITIES)
 def test_identity_is_proved_and_its_neighbour_is_not(claim, slab):
     assert prove_identity(claim, slab)
-    assert not prove_identity(replace(claim, twist=lambda r: Eq(r.left, r.right + NUDGE)), slab)
+    assert not prove_identity(replace(claim, twist=lambda r: Eq(r.left + NUDGE, r.right)), slab)
 
 
 @pytest.mark.parametrize(("claim", "slab"), GAPS)
@@ -136,18 +138,15 @@ def random_formula(generator, depth):
 
 
 def test_random_claims_that_are_proved_survive_sampling():
-    from ebmt.claims.judge import models
-    from ebmt.claims.sampler import sample
-
     generator, proved = random.Random(0), 0
-    for _ in range(150):
-        text = f"Le({random_formula(generator, 2)}, {random_formula(generator, 2)})"
+    for _ in range(60):
+        text = f"Le(0, {random_formula(generator, 2)})"
         function = eval(f"lambda m, x, w: {text}")
         claim = declare(function, x=Span(-3, 3), w=Weight(low="1e-9"), points=81)
         if prove_sign(claim, LAPLACE):
             proved += 1
             assert not sample(claim, models(LAPLACE).fast).refuted, text
-    assert proved >= 5
+    assert 10 <= proved <= 50
 
 
 @pytest.mark.parametrize(

@@ -33,8 +33,8 @@ def value(expression, m):
         "AtTailRatio": lambda height: m.chi(1 / height),
         "SlabDensity": m.gamma,
         "SlabTail": m.G_bar,
-        "Half": lambda x: m.g_minus(-x),
-        "HalfSlope": lambda x: mp.diff(lambda y: m.g_minus(-y), x),
+        "UpperHalf": lambda x: m.g_minus(-x),
+        "UpperHalfSlope": lambda x: mp.diff(lambda y: m.g_minus(-y), x),
         "Larger": max,
     }
 
