@@ -6,11 +6,12 @@ one for a null that is only a little off.
 """
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
-from ebmt.fitting.mistakes import RARE, has_one_sign, smallest
+from ebmt.fitting.folded import could_be_sizes, has_one_sign, is_folded
+from ebmt.fitting.inputs import Scores
+from ebmt.fitting.mistakes import RARE, smallest
 from ebmt.fitting.null import Null, estimate_null, sample
 from ebmt.fitting.scan import Scan
 
@@ -20,23 +21,6 @@ DENSE = 0.4  # at this ŵ the FDR of EBayesq is a quarter above its level, and c
 _PEAK = 0.524  # under N(0, 1)
 _FLAT, _POINTED = 0.49, 0.575  # under a spread of 1.12, and of 0.87
 _WIDE, _NARROW = 1.17, 0.87  # the spreads that then raise a warning
-
-# Bins for values of one sign. No value that was rounded to 0.1 changes its bin by that.
-_EDGES = np.array([0, 0.05, 0.25, 0.75, 1.25, 1.75])
-_RARE_CHI_SQUARE = 18.5  # with 4 degrees of freedom, once in 1000
-
-
-def _chances(cdf: Callable[[float], float]) -> np.ndarray:
-    mass = np.diff([cdf(edge) for edge in _EDGES])
-    return mass / mass.sum()
-
-
-_HALF_NORMAL = _chances(lambda x: math.erf(x / math.sqrt(2)))
-# F(2, ∞) and F(3, ∞) come closest to it, and need a test of their own.
-_LOOKALIKES = (
-    _chances(lambda x: -math.exp(-x)),
-    _chances(lambda x: math.erf((1.5 * x) ** 0.5) - (6 * x / math.pi) ** 0.5 * math.exp(-1.5 * x)),
-)
 
 _RESCALE = 'pass null="empirical" to use the estimated null'
 
@@ -80,20 +64,11 @@ def _is_padded(data: Scan, se: np.ndarray | float) -> bool:
     return bool(data.zeros > 0.75 * beside)
 
 
-def is_folded(data: Scan) -> bool:
-    """Whether the signs were dropped: there is only one, and the values crowd towards 0."""
-    if data.n < 10 or not has_one_sign(data):
-        return False
-    low, middle = np.quantile(abs(sample(data.z)), [0.05, 0.5], method="lower")
-    return bool(low < middle / 3)  # for |N(0, 1)| the ratio is 0.09
-
-
-def empirical_null(data: Scan, se: np.ndarray | float) -> Null | None:
+def empirical_null(data: Scan, scores: Scores) -> Null | None:
     """Estimate the null, if that can be done. Padding would narrow it, so it is skipped."""
-    if _is_padded(data, se):
-        z, n = data.z[data.z != 0], data.n - data.zeros
-        return estimate_null(z, n, is_folded(data))
-    return estimate_null(data.z, data.n, is_folded(data))
+    padded = _is_padded(data, scores.se)
+    n = data.n - data.zeros if padded else data.n
+    return estimate_null(scores._replace(z=data.z), n, is_folded(data), skip_zeros=padded)
 
 
 def _padding(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
@@ -139,26 +114,11 @@ def _filtered(data: Scan, from_p: bool) -> str:
     return f"no |z| is below {least:.3g}. {remedy} {other}"
 
 
-def _is_half_normal(data: Scan) -> bool:
-    """Whether values of one sign could be the |z| of N(0, 1) nulls and some signals."""
-    if _exceeds(data.n - data.large_p, data.n, 0.6, 0.55):
-        return False
-    counts = np.histogram(abs(sample(data.z)), _EDGES)[0]
-    if (total := counts.sum()) < 50:  # too few for Pearson's test
-        return True
-    # They have 11% or more beyond 2, where the null has 5%. And by chance, a likelihood ratio of
-    # 30 arises less than once in 200 times.
-    evidence = max(counts @ np.log(law / _HALF_NORMAL) for law in _LOOKALIKES)
-    if data.central < 0.92 * data.n and evidence > math.log(30):
-        return False
-    expected = total * _HALF_NORMAL
-    # A spread of 1.15 or 0.9 gives 0.007 for each value.
-    return bool(((counts - expected) ** 2 / expected).sum() < max(_RARE_CHI_SQUARE, 0.01 * total))
-
-
 def unsigned(data: Scan) -> str | None:
     """Speak of values of one sign that are not absolute z-scores."""
-    if data.n < 10 or data.zeros == data.n or not has_one_sign(data) or _is_half_normal(data):
+    if data.n < 10 or data.zeros == data.n or not has_one_sign(data):
+        return None
+    if not _exceeds(data.n - data.large_p, data.n, 0.6, 0.55) and could_be_sizes(data):
         return None
     return (
         "the values all have one sign, and do not look like the |z| of N(0, 1) nulls. Chi-square "
@@ -195,13 +155,13 @@ def _is_wide(data: Scan) -> bool:
     return central > 0.88 * expected * n
 
 
-def _spread(data: Scan, se: np.ndarray | float, from_p: bool) -> str | None:
+def _spread(data: Scan, scores: Scores, from_p: bool) -> str | None:
     narrow = _exceeds(data.large_p, data.n, 0.6, 0.5) or _exceeds(
         data.large_p, data.central, _POINTED, _PEAK
     )
     if not narrow and not _is_wide(data):
         return None
-    null = empirical_null(data, se)
+    null = empirical_null(data, scores)
     if null and _NARROW < null.spread < _WIDE and abs(null.centre) < 0.5:
         return None  # coarse rounding, or a small shift, moved the counts
     seen = f"{data.large_p / data.n:.0%} of the values have |z| < 0.674, where N(0, 1) has 50%"
@@ -239,18 +199,18 @@ def _too_peaked(rescaled: Scan) -> str | None:
 
 
 def diagnose(
-    raw: Scan, data: Scan, null: Null, se: np.ndarray | float, from_p: bool, fixed_weight: bool
+    raw: Scan, data: Scan, null: Null, scores: Scores, from_p: bool, fixed_weight: bool
 ) -> str | None:
     """Return the likeliest fault of the `raw` scores, if any. `data` is them rescaled by `null`."""
     empirical = data is not raw
-    if note := _padding(raw, se, from_p):
+    if note := _padding(raw, scores.se, from_p):
         return note
     if _is_filtered(data, empirical, from_p):
         # A weight from the whole list is the other remedy, but it says nothing of the null.
         return None if fixed_weight and not empirical else _filtered(raw, from_p)
     if not from_p and (note := unsigned(raw if null.centre else data)):
         return note
-    return _too_peaked(data) if empirical else _off_centre(data) or _spread(data, se, from_p)
+    return _too_peaked(data) if empirical else _off_centre(data) or _spread(data, scores, from_p)
 
 
 def is_dense(w: float, w_min: float | None) -> bool:

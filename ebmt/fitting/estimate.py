@@ -9,7 +9,7 @@ from ebmt.arguments import choice, real
 from ebmt.fitting import diagnostics, inputs, mistakes, p_values, priors
 from ebmt.fitting.fitted import Request
 from ebmt.fitting.inputs import Scores
-from ebmt.fitting.null import FEWEST, STANDARD, Null, rescaled
+from ebmt.fitting.null import FEWEST, STANDARD, Null, standardised
 from ebmt.fitting.result import Fit
 from ebmt.fitting.scan import Scan, scan
 from ebmt.slabs import CAUCHY, Slab
@@ -39,7 +39,7 @@ def _scan(name: str, scores: Scores, request: Request) -> Scan:
 
 
 def _empirical_null(data: Scan, scores: Scores, note: str | None) -> Null:
-    if null := diagnostics.empirical_null(data, scores.se):
+    if null := diagnostics.empirical_null(data, scores):
         return null
     if data.n < FEWEST:
         raise ValueError(f'null="empirical" needs at least {FEWEST} values; got {data.n}')
@@ -49,12 +49,13 @@ def _empirical_null(data: Scan, scores: Scores, note: str | None) -> Null:
 
 def _fit(data: Scan, scores: Scores, request: Request, note: str | None, from_p: bool) -> Fit:
     """Choose the null, fit the prior, and warn of the likeliest fault. A `note` comes first."""
-    raw, null = data, STANDARD
+    raw, given, null = data, scores, STANDARD
     if request.empirical:
         null = _empirical_null(raw, scores, note)
-        data = scan(rescaled(raw.z, null), own=True)
+        scores = standardised(given, null)
+        data = scan(scores.z, own=True)
     fixed = request.w is not None
-    if note := note or diagnostics.diagnose(raw, data, null, scores.se, from_p, fixed):
+    if note := note or diagnostics.diagnose(raw, data, null, given, from_p, fixed):
         warnings.warn(note, diagnostics.DataWarning, stacklevel=3)
     return Fit(data, scores, request, null, note)
 
@@ -100,7 +101,8 @@ def fit(
     null : {"standard", "empirical"}
         With "empirical" the nulls' z-scores are N(centre, spread²), estimated from the bulk of
         the data, and the fit is to (z − centre)/spread. That needs at least 100 values, of which
-        nine in ten or more should be nulls. Effects are then measured from the centre.
+        nine in ten or more should be nulls. Effects are then measured from the centre. With `df`,
+        it is (x/se − centre)/spread that is a t statistic.
     w : float, optional
         Fix the weight, in [0, 1], in place of estimating it.
     w_min : float, optional
@@ -202,5 +204,6 @@ def fit_p_values(
     scores, note = p_values.scores(
         p, sign, choice("scale", scale, p_values.SCALES), side, request.omit
     )
-    both = _fit(_scan("p", scores, request), scores, request, note, from_p=True)
+    data = _scan("p", scores, request)
+    both = _fit(data, scores, request, note or mistakes.fill_in_logs(data, scores), from_p=True)
     return both if side == "two-sided" else both.one_sided(side)

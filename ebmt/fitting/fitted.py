@@ -8,7 +8,7 @@ import numpy as np
 from ebmt.fast.table import table
 from ebmt.fitting import priors
 from ebmt.fitting.inputs import Scores
-from ebmt.fitting.null import Null
+from ebmt.fitting.null import STANDARD, Null
 from ebmt.fitting.scan import Scan
 from ebmt.fitting.summary import describe_weight
 from ebmt.forms.layout import read_only
@@ -32,8 +32,9 @@ class Fitted:
     def __init__(
         self, data: Scan, scores: Scores, request: Request, null: Null, note: str | None
     ) -> None:
-        self._data = data  # of (normal score − centre)/spread
-        self._request, self._null = request, null
+        self._data = data  # like `scores`, already standardised by the null
+        self._request, self._fitted_null = request, null
+        self._null = STANDARD
         self._scores = scores._replace(z=data.z, x=None)  # without the user's own arrays
         self._layout, self._se, self._df, self._t = scores.layout, scores.se, scores.df, scores.t
         self._note = note  # what the diagnostics said
@@ -41,8 +42,9 @@ class Fitted:
         self._w_min: float | None = None  # if w was given
         if request.w is None:
             self._w_min = 1 / data.n if request.w_min is None else request.w_min
-        se = self._se if null.spread == 1 else self._se * null.spread
-        prior = priors.estimate(data, se, request.slab, request.prior_on, request.w, self._w_min)
+        prior = priors.estimate(
+            data, self._se, request.slab, request.prior_on, request.w, self._w_min
+        )
         self._slab, self._w, self._table = prior.slab, prior.w, prior.table
         self._slab_is_fixed, self._own_slabs = prior.slab_is_fixed, prior.own_slabs
 
@@ -83,11 +85,11 @@ class Fitted:
     @property
     def null(self) -> Null:
         """The ``centre`` and ``spread`` of the null: 0 and 1, unless ``null="empirical"``."""
-        return self._null
+        return self._fitted_null
 
     @property
     def z(self) -> Any:
-        """The z-scores that were fitted: x/se, converted by ``df`` and standardised by `null`."""
+        """The z-scores that were fitted: x/se, standardised by `null` and converted by ``df``."""
         return self._lazy("z", lambda: np.asarray(self._data.z, float))
 
     def _lazy(self, key: str, compute: Callable[[], np.ndarray], name: str = "") -> Any:

@@ -22,7 +22,7 @@ class Scores(NamedTuple):
     z: np.ndarray  # of any real type, and NaN where a value is missing or masked
     own: bool  # whether z is a contiguous array of floats that the user cannot reach
     layout: Layout
-    x: np.ndarray | None = None  # as it was passed, if `se` or `df` was too
+    x: np.ndarray | None = None  # as it was passed, if it came with `se` or `df`, or is a log p
     se: np.ndarray | float = 1.0
     df: np.ndarray | float | None = None
     t: np.ndarray | None = None  # x/se, if there is a `df`

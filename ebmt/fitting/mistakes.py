@@ -15,7 +15,10 @@ from ebmt.forms.layout import Layout
 RARE = math.log(1000)  # sound data raise a warning about once in so many times
 ROUNDING = 1e-6  # a p-value may exceed 1 by this much, which is a few steps of float32
 
-_NINES = re.compile(r"99+(\.9+)?")
+# Rows of nines, the fills of CMIP and netCDF, and the ends of int32, float32 and float64.
+_FILLS = re.compile(
+    r"99+(\.9+)?|1e\+20|9\.96921e\+36|2\.147484e\+09|3\.402823e\+38|1\.797693e\+308"
+)
 _LEAST_FILL = 9.0
 _MOST_SUSPECTS = 20  # repeated values, from the largest down
 _BEYOND_ANY_TEST = 100  # standard errors; a p-value underflows from 38.5
@@ -30,19 +33,6 @@ def smallest(values: np.ndarray) -> float:
     """Return the smallest absolute value that is not 0."""
     above = np.min(values, where=values > 0, initial=math.inf)
     return float(min(above, -np.max(values, where=values < 0, initial=-math.inf)))
-
-
-def has_one_sign(data: Scan) -> bool:
-    """Whether no two values differ in sign, but for numerical error."""
-    negative, signed = data.central_negative, data.central - data.zeros
-    if 0.3 * signed < negative < 0.7 * signed:
-        return False
-    low, high = float(np.nanmin(data.z)), float(np.nanmax(data.z))
-    stray, reach = sorted((-low, high))
-    if min(negative, signed - negative) < 0.05 * signed:
-        # A likelihood ratio statistic dips a little below 0 where a fit has not converged.
-        return stray <= min(reach / 20, 0.5)
-    return stray <= ROUNDING * min(reach, 1)
 
 
 def _whole_table(layout: Layout) -> str | None:
@@ -71,8 +61,8 @@ def _outliers(data: Scan, scores: Scores) -> np.ndarray:
     return sizes[np.isfinite(sizes)] if len(sizes) and sizes[0] == math.inf else sizes
 
 
-def _is_nines(size: float) -> bool:
-    return bool(_NINES.fullmatch(f"{size:.7g}"))
+def _is_usual_fill(size: float) -> bool:
+    return bool(_FILLS.fullmatch(f"{size:.7g}"))
 
 
 def _about_fill(name: str, values: np.ndarray, found: np.ndarray, layout: Layout) -> str:
@@ -84,34 +74,53 @@ def _about_fill(name: str, values: np.ndarray, found: np.ndarray, layout: Layout
     )
 
 
-def _fill_value(data: Scan, scores: Scores) -> str | None:
-    """Look for a row of nines, or for a repeated value far beyond the rest."""
+def _fill_value(name: str, data: Scan, scores: Scores) -> str | None:
+    """Look for a usual fill value, or for a repeated value far beyond the rest."""
     if not len(sizes := _outliers(data, scores)):
         return None
     ties = sizes[1:][sizes[1:] == sizes[:-1]]
     repeated = np.unique(ties[ties >= _LEAST_FILL])[::-1] if len(ties) else ties
     for size in (sizes[0], *repeated[:_MOST_SUSPECTS]):
         count = np.count_nonzero(sizes == size) if size in repeated else 1
-        nines = _is_nines(size) and (count > 1 or size >= 999)
+        usual = _is_usual_fill(size) and (count > 1 or size >= 999)
         apart = count > 1 and not ((size / 2 < sizes) & (sizes != size)).any()
         # −9 is a common fill, but among whole numbers it is a number like any other.
         nine = size == 9 and count > 2 and np.count_nonzero(sizes == sizes.round()) < 1.5 * count
-        if not (nines or apart or nine):
+        if not (usual or apart or nine):
             continue
         x = data.z if scores.x is None else scores.x
         found = ((x == -size) | ((x == size) & (size != 9))) & ~np.isnan(data.z)
         i = int(found.argmax())
         se = np.broadcast_to(scores.se, x.shape)[i]
-        if found[i] and (nines or nine or size > _BEYOND_ANY_TEST * se):
-            return _about_fill("x", x, found & (x == x[i]), scores.layout)
+        if found[i] and (usual or nine or size > _BEYOND_ANY_TEST * se):
+            return _about_fill(name, x, found & (x == x[i]), scores.layout)
     return None
+
+
+def fill_in_logs(data: Scan, scores: Scores) -> str | None:
+    """Look for a usual fill value among logarithms of p-values. Other ties are common there."""
+    return None if scores.x is None else _fill_value("p", data, scores._replace(se=math.inf))
+
+
+def _cut_tail(data: Scan) -> str | None:
+    """Look for infinite values that stand in for the tail, as the scores of rounded p-values do."""
+    if not len(data.top) or data.top[0] < math.inf:
+        return None
+    largest = float(np.max(abs(data.z), where=np.isfinite(data.z), initial=0))
+    if data.n * math.erfc(largest / math.sqrt(2)) <= RARE:  # the nulls may well end there
+        return None
+    return (
+        f"{np.count_nonzero(np.isinf(data.z))} of the values are infinite, and the next |z| is "
+        f"only {largest:.3g}. They were taken as certain discoveries. If they come from p-values "
+        "that were rounded to 0, pass the p-values to ebmt.fit_p_values."
+    )
 
 
 def _fill_error(data: Scan, scores: Scores) -> str | None:
     if not isinstance(se := scores.se, np.ndarray):
         return None
     largest = np.fmax.reduce(se)
-    if largest < 999 or not _is_nines(largest) or largest < 100 * np.nanmedian(se):
+    if largest < 999 or not _is_usual_fill(largest) or largest < 100 * np.nanmedian(se):
         return None
     found = (se == largest) & ~np.isnan(data.z)
     return _about_fill("se", se, found, scores.layout) if found.any() else None
@@ -150,7 +159,8 @@ def diagnose(data: Scan, scores: Scores) -> str | None:
     """Return what the input to `fit` seems to be, if it is not what `fit` takes."""
     return (
         _whole_table(scores.layout)
-        or _fill_value(data, scores)
+        or _fill_value("x", data, scores)
+        or _cut_tail(data)
         or _fill_error(data, scores)
         or _p_values(data)
         or _ratios(data, scores)

@@ -3,6 +3,10 @@
 Each value is weighted by the null density itself, exp(−u²/2) with u = (z − centre)/spread, so
 that a signal at u = 4 counts for 1/3000 of a value at the centre. Under N(centre, spread²) the
 weighted u have mean 0 and variance 1/2, and the estimate solves those two equations.
+
+Standard errors that are off by a factor give a multiple of a t statistic, whose normal score is
+not a multiple of a normal one. So under `df` the null is that of x/se, and u is the normal score
+of (x/se − centre)/spread.
 """
 
 import math
@@ -11,6 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ebmt.fast.threads import BLOCK, by_block
+from ebmt.fitting.inputs import Scores
+from ebmt.fitting.student import normal_scores
 
 FEWEST = 100  # values: the spread's standard error is then 11%
 
@@ -18,10 +24,11 @@ _QUARTILE = 0.6744897501960817  # of N(0, 1)
 _VARIANCE = 2 / math.sqrt(3)  # n times that of the logarithm of the spread
 _BINS, _REACH = 1 << 13, 16  # a long sample is binned this finely, to so many rough spreads
 _STEPS, _TOLERANCE = 200, 1e-10
+_STUDENT_TOLERANCE = 1e-5  # each step is a pass over the data, and binning errs by as much
 
 
 class Null(NamedTuple):
-    """A normal law for the z-scores of the nulls."""
+    """The nulls' x/se is centre + spread·noise, where the noise is N(0, 1) or Student's."""
 
     centre: float
     spread: float
@@ -35,11 +42,19 @@ STANDARD = Null(0.0, 1.0)
 
 
 @np.errstate(over="ignore")
-def rescaled(z: np.ndarray, null: Null) -> np.ndarray:
-    """Return new scores whose null is N(0, 1)."""
-    out = np.subtract(z, null.centre, dtype=float)
+def _rescaled(values: np.ndarray, null: Null) -> np.ndarray:
+    out = np.subtract(values, null.centre, dtype=float)
     out /= null.spread
     return out
+
+
+def standardised(scores: Scores, null: Null) -> Scores:
+    """Return new scores whose null is N(0, 1), with standard errors to match."""
+    scores = scores._replace(own=True, se=scores.se * null.spread)
+    if scores.t is None or scores.df is None:
+        return scores._replace(z=_rescaled(scores.z, null))
+    t = _rescaled(scores.t, null)
+    return scores._replace(z=normal_scores(t, scores.df), t=t)
 
 
 def sample(z: np.ndarray) -> np.ndarray:
@@ -86,14 +101,13 @@ def _solve(points: np.ndarray, counts: np.ndarray | float, folded: bool) -> Null
     return Null(centre, spread)
 
 
-@np.errstate(over="ignore", invalid="ignore")
-def estimate_null(z: np.ndarray, n: int, folded: bool) -> Null | None:
-    """Estimate the null from n values among NaN. If they are `folded`, its centre is 0.
+def _within(outer: Null, inner: Null) -> Null:
+    """Return the null of values that have the `inner` one once rescaled by the `outer`."""
+    return Null(outer.centre + inner.centre * outer.spread, outer.spread * inner.spread)
 
-    Return None if there are too few values, or too many equal ones.
-    """
-    if n < FEWEST:
-        return None
+
+@np.errstate(over="ignore", invalid="ignore")
+def _normal_null(z: np.ndarray, folded: bool) -> Null | None:
     some = sample(z)
     middle = 0.0 if folded else float(np.median(some))
     rough = Null(middle, float(np.median(abs(some - middle))) / _QUARTILE)
@@ -102,11 +116,37 @@ def estimate_null(z: np.ndarray, n: int, folded: bool) -> Null | None:
     if len(z) > BLOCK:
         found = _solve(*_binned(z, rough), folded)
     else:
-        found = _solve(np.clip((some - middle) / rough.spread, -1e3, 1e3), 1.0, folded)
-    if found is None:
+        found = _solve(np.clip(_rescaled(some, rough), -1e3, 1e3), 1.0, folded)
+    return found and _within(rough, found)
+
+
+def _student_null(t: np.ndarray, df: np.ndarray | float, folded: bool) -> Null | None:
+    """Rescale t until its normal scores have the standard null."""
+    null = _normal_null(t, folded)
+    for _ in range(_STEPS):
+        if not (null and (left := _normal_null(normal_scores(_rescaled(t, null), df), folded))):
+            return None
+        null = _within(null, left)
+        if abs(left.centre) + abs(left.spread - 1) < _STUDENT_TOLERANCE:
+            break
+    return null
+
+
+def estimate_null(scores: Scores, n: int, folded: bool, skip_zeros: bool) -> Null | None:
+    """Estimate the null from n values among NaN. If they are `folded`, its centre is 0.
+
+    Return None if there are too few values, or too many equal ones.
+    """
+    if n < FEWEST:
         return None
+    z = scores.z
+    if scores.t is None or scores.df is None:
+        null = _normal_null(z[z != 0] if skip_zeros else z, folded)
+    else:
+        rows = ~np.isnan(z) & ((z != 0) | (not skip_zeros))
+        df = scores.df[rows] if isinstance(scores.df, np.ndarray) else scores.df
+        null = _student_null(scores.t[rows], df, folded)
     # A spread that errs low costs more false discoveries than one that errs high saves. At a
     # threshold t the two balance if its logarithm is raised by t²/2 times its variance, and t² is
     # at most about 2 log n.
-    margin = math.exp(_VARIANCE * math.log(n) / n)
-    return Null(middle + found.centre * rough.spread, found.spread * rough.spread * margin)
+    return null and _within(null, Null(0.0, math.exp(_VARIANCE * math.log(n) / n)))

@@ -107,16 +107,21 @@ def _checked(p: np.ndarray, layout: Layout) -> tuple[np.ndarray, str | None]:
 
 
 @np.errstate(over="ignore")
-def _from_logs(values: np.ndarray, scale: str, two_sided: bool, layout: Layout) -> np.ndarray:
-    """Return |z|, or the upper score, from the logarithms of p-values."""
+def _from_logs(
+    values: np.ndarray, scale: str, two_sided: bool, layout: Layout
+) -> tuple[np.ndarray, str | None]:
+    """Return |z|, or the upper score, from the logarithms of p-values; and any warning."""
     logs = np.multiply(values, _TO_LOG[scale], dtype=float)
     if (bad := logs > ROUNDING).any():
         _refuse(values, bad, scale, layout)
-    z = (_size if two_sided else _upper_score)(np.exp(logs))
-    far = np.flatnonzero(logs < math.log(_TINY))
+    p, note, far = np.exp(logs), None, np.flatnonzero(logs < math.log(_TINY))
+    if len(far) and np.isinf(values[far]).all():  # logarithms of p-values that were already 0
+        p, note = without_false_zeros(p)
+        far = far[p[far] == 0]
+    z = (_size if two_sided else _upper_score)(p)
     least = np.min(logs[far], where=np.isfinite(logs[far]), initial=_LOG_SMALLEST)
     z[far] = _by_scipy(np.maximum(logs[far], least) + (0 if two_sided else math.log(2)))
-    return z
+    return z, note
 
 
 def _refuse(p: np.ndarray, bad: np.ndarray, scale: str, layout: Layout) -> None:
@@ -167,9 +172,9 @@ def scores(p: Any, sign: Any, scale: str, side: str, omit: bool) -> tuple[Scores
         values, note = _checked(values, layout)
         z = _size(values) if side == "two-sided" else _upper_score(values)
     else:
-        z, note = _from_logs(values, scale, side == "two-sided", layout), None
+        z, note = _from_logs(values, scale, side == "two-sided", layout)
     if side == "less":
         np.negative(z, out=z)
     if sign is not None:
         note = _with_signs(z, read_beside("p", "sign", sign, layout), layout, omit) or note
-    return Scores(z, True, layout), note
+    return Scores(z, True, layout, None if scale == "p" else values), note

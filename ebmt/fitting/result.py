@@ -11,8 +11,9 @@ from ebmt.fast.functions import g
 from ebmt.fitting import diagnostics, p_values
 from ebmt.fitting.discoveries import Discoveries
 from ebmt.fitting.effects import Effects
+from ebmt.fitting.folded import is_folded
 from ebmt.fitting.inputs import Scores
-from ebmt.fitting.null import STANDARD, rescaled
+from ebmt.fitting.null import STANDARD, standardised
 from ebmt.fitting.procedures import DEFAULT, procedure
 from ebmt.fitting.scan import scan
 from ebmt.fitting.summary import Summary
@@ -53,8 +54,8 @@ class Fit(Discoveries, Effects):
             discoveries={name: outcome.k for name, outcome in made.items()},
             thresholds={name: outcome.threshold for name, outcome in made.items()},
             alternative=self._side,
-            null=self._null,
-            estimated_null=other._null if other else None,
+            null=self.null,
+            estimated_null=other.null if other else None,
             discoveries_under_estimated_null=other._outcome(DEFAULT, level).k if other else None,
             warning=self._note,
         )
@@ -63,11 +64,11 @@ class Fit(Discoveries, Effects):
         """Return what ``null="empirical"`` gives, if it can be had."""
         if self._request.empirical:
             return self
-        null = diagnostics.empirical_null(self._data, self._se)
+        null = diagnostics.empirical_null(self._data, self._scores)
         if null is None:
             return None
-        data = scan(rescaled(self._data.z, null), own=True)
-        return Fit(data, self._scores, self._request._replace(empirical=True), null, None)
+        scores, request = standardised(self._scores, null), self._request._replace(empirical=True)
+        return Fit(scan(scores.z, own=True), scores, request, null, None)
 
     def one_sided(self, alternative: str) -> "Fit":
         """The fit that asks only for positive effects, or only for negative ones.
@@ -90,7 +91,7 @@ class Fit(Discoveries, Effects):
         return _OneSided(self, choice("alternative", alternative, ("greater", "less")))
 
     def _axis_label(self, folded: bool) -> str:
-        name = "z" if self._null == STANDARD else "rescaled z"
+        name = "z" if self.null == STANDARD else "rescaled z"
         return f"|{name}|" if folded else name
 
     def to_frame(self, level: float | None = None, method: str = "guarded") -> "pd.DataFrame":
@@ -148,7 +149,7 @@ class Fit(Discoveries, Effects):
             chosen = procedure(name)
             level = chosen.level(level)
             cuts[f"{chosen.name} at {level:g}"] = self._outcome(chosen, level).threshold
-        folded, own = diagnostics.is_folded(self._data), self._own_slabs
+        folded, own = is_folded(self._data), self._own_slabs
         density = own.mean_density if own else partial(g, slab=self._slab)
         picture = Picture(self._data.z, folded, self._axis_label(folded), self._w, density, cuts)
         return draw(picture, ax)
@@ -168,7 +169,7 @@ class _OneSided(Fit):
         request = both._request
         if request.prior_on == "x":  # these scores have no units, so they get the default prior
             request = request._replace(slab=CAUCHY, prior_on="z", w=None, w_min=None)
-        super().__init__(scan(z, own=True), scores, request, both._null, both._note)
+        super().__init__(scan(z, own=True), scores, request, both.null, both._note)
 
     lfsr = _two_sided("lfsr")
     posterior_mean = _two_sided("posterior_mean")

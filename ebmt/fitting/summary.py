@@ -31,8 +31,9 @@ class Summary:
         How many values were fitted.
     left_out : int
         How many were missing or masked.
-    slab : QuasiCauchy or Laplace
-    prior_on : {"z", "x"}
+    slab : QuasiCauchy, Laplace or CustomSlab
+    prior_on : str
+        "z" or "x".
     w : float
         The prior weight.
     w_min : float or None
@@ -42,10 +43,11 @@ class Summary:
         The number of rejections, by method.
     thresholds : dict
         The cut-off on ``|z|``, by method. It is NaN where it varies with ``se``.
-    alternative : {"two-sided", "greater", "less"}
-    null : (centre, spread)
-        The null that the fit used.
-    estimated_null : (centre, spread) or None
+    alternative : str
+        "two-sided", "greater" or "less".
+    null : tuple
+        The ``centre`` and ``spread`` of the null that the fit used.
+    estimated_null : tuple or None
         The null of ``null="empirical"``; None if the values are too few, or too many are equal.
     discoveries_under_estimated_null : int or None
         The number of rejections of the default method under that null.

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 import ebmt
-from tests.fitting.samples import G, sample
+from tests.fitting.samples import G, quiet_fit, sample
 
 pytestmark = pytest.mark.filterwarnings("error::ebmt.EbmtWarning")
 
@@ -94,3 +94,28 @@ def test_a_whole_table():
     with pytest.warns(ebmt.DataWarning, match="column 'se'.*Pass one column"):
         ebmt.fit(ebmt.datasets.nci60())
     assert ebmt.fit(pd.DataFrame({"left": G, "right": G})).summary().warning is None
+
+
+@pytest.mark.parametrize("df", [1, 2, 3])
+def test_a_hundred_chi_square_values_are_mostly_enough(df):
+    with pytest.warns(ebmt.DataWarning, match="(?i)chi-square") as caught:
+        list(map(ebmt.fit, stats.chi2(df).rvs((200, 100), random_state=0)))
+    assert len(caught) >= 170
+
+
+@pytest.mark.parametrize("n", [30, 100, 300, 1000])
+def test_absolute_z_scores_rarely_pass_for_chi_square(n):
+    lists = (abs(sample(n, 0.1, mu, seed)) for mu in (0, 2, 3, 6) for seed in range(200))
+    assert sum(quiet_fit(z)._note is not None for z in lists) < 8
+
+
+@pytest.mark.parametrize("fill", [1e20, 9.969209968386869e36, -(2**31), np.finfo("f4").min])
+def test_a_file_formats_fill_value_is_seen_at_once(fill):
+    with pytest.warns(ebmt.DataWarning, match="once at position 1000.*fill value"):
+        ebmt.fit(np.r_[G, fill])
+
+
+def test_the_scores_of_rounded_p_values():
+    p = np.random.default_rng(0).uniform(size=20_000).round(3)
+    with pytest.warns(ebmt.DataWarning, match="infinite.*only 3.29.*fit_p_values"):
+        ebmt.fit(stats.norm.isf(p / 2))

@@ -114,3 +114,27 @@ def test_a_null_that_cannot_be_estimated(z, cause):
     summary = quiet_fit(z).summary()
     assert summary.estimated_null is None
     assert cause in str(summary)
+
+
+@pytest.mark.parametrize("df", [4, 10, np.tile([3.0, 30], 2500)], ids=["4", "10", "mixed"])
+def test_errors_that_are_off_by_a_factor_under_df(df):
+    random, false, found = np.random.default_rng(2), 0, 0
+    for z in random.standard_normal((10, 5000)):
+        z[:100] += 12
+        t = z / np.sqrt(random.chisquare(df, 5000) / df)
+        fits = [ebmt.fit(t + 0.3, se, df=df, null="empirical") for se in (1 / 0.6, 0.5)]
+        assert fits[0].null == pytest.approx((0.18, 0.6), abs=0.04)
+        assert np.allclose(fits[0].z, fits[1].z, atol=1e-4)
+        false, found = false + fits[0].reject(0.05)[100:].sum(), found + fits[0].reject(0.05).sum()
+    assert found > 700
+    assert 0.025 < false / found < 0.07
+
+
+def test_an_empirical_null_under_df_is_a_change_of_the_errors():
+    t = np.r_[2 * np.random.default_rng(3).standard_t(4, 2000), 400, np.nan]
+    fit = ebmt.fit(t, df=4, null="empirical", nan_policy="omit")
+    same = ebmt.fit(t - fit.null.centre, fit.null.spread, df=4, nan_policy="omit")
+    assert np.allclose(fit.to_frame(), same.to_frame(), equal_nan=True)
+    assert np.allclose(fit.posterior_sd, same.posterior_sd, equal_nan=True)
+    assert fit.log_likelihood == pytest.approx(same.log_likelihood)
+    assert quiet_fit(t, df=4, nan_policy="omit").summary().estimated_null == fit.null

@@ -192,3 +192,21 @@ def test_a_fault_is_named_in_terms_of_p_values(spoil, cause):
     with pytest.warns(ebmt.DataWarning, match=cause) as caught:
         ebmt.fit_p_values(*spoil(two_sided(sample(3000))))
     assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.parametrize(("scale", "base"), [("log", np.e), ("log10", 10), ("-log10", 0.1)])
+@pytest.mark.parametrize("alternative", ["two-sided", "less"])
+def test_logarithms_of_rounded_zeros_are_not_certainties(scale, base, alternative):
+    p = np.random.default_rng(0).uniform(size=20_000).round(3)
+    with np.errstate(divide="ignore"), pytest.warns(ebmt.DataWarning, match="multiples of 0.001"):
+        fit = ebmt.fit_p_values(np.log(p) / np.log(base), scale=scale, alternative=alternative)
+    assert not fit.reject(0.05).any()
+    assert 2 * stats.norm.sf(fit.z.max()) == pytest.approx(0.0005)
+
+
+@pytest.mark.parametrize(("scale", "sign", "fill"), [("log10", 1, -9999), ("-log10", -1, 99)])
+def test_a_fill_value_among_logarithms(scale, sign, fill):
+    logs = sign * np.log10(2 * stats.norm.sf(abs(G)))
+    with pytest.warns(ebmt.DataWarning, match=f"p holds {fill} 3 times.*fill value"):
+        ebmt.fit_p_values(np.r_[logs, [fill] * 3], scale=scale)
+    assert ebmt.fit_p_values(np.r_[logs, [-sign * 300] * 3], scale=scale).summary().warning is None
