@@ -89,7 +89,7 @@ class Effects(Fitted):
         posterior, noise = self._posterior(), self._noise()
         with np.errstate(over="ignore"):
             errors = bound / self._rows(self._se)
-            on_z = noise.on_z(posterior.z, errors) if noise else errors / self._null.spread
+            on_z = noise.on_z(posterior.z, errors) if noise else errors
         # A bound must stay on its side of the spike, even if it underflows.
         on_z = np.sign(bound) * np.clip(abs(on_z), math.ulp(0.0), _GREATEST)
         values = posterior.cdf(on_z)
@@ -115,7 +115,7 @@ class Effects(Fitted):
         terms = posterior.log_marginal()
         if noise:
             terms += noise.log_jacobian(posterior.z)
-        log_unit = np.log(self._rows(self._se)) + math.log(self._null.spread)
+        log_unit = np.log(self._rows(self._se))
         return float(np.sum(terms - log_unit * np.isfinite(posterior.z)))
 
     def _rows(self, column: Any) -> Any:
@@ -148,20 +148,17 @@ class Effects(Fitted):
         """Return the noise, unless it is normal."""
         if self._df is None or np.all(self._rows(self._df) == math.inf):
             return None
-        return StudentNoise(self._rows(self._t), self._rows(self._df), *self._null)
-
-    def _undo_spread(self, on_z: np.ndarray) -> np.ndarray:
-        return on_z if self._null.spread == 1 else on_z * self._null.spread
+        return StudentNoise(self._rows(self._t), self._rows(self._df))
 
     def _quantile(self, prob: float) -> np.ndarray:
         posterior, noise = self._posterior(), self._noise()
         on_z = posterior.quantile(prob)
-        return noise.effect(posterior.z, on_z) if noise else self._undo_spread(on_z)
+        return noise.effect(posterior.z, on_z) if noise else on_z
 
     def _mean(self) -> np.ndarray:
         posterior, noise = self._posterior(), self._noise()
         if not noise or self._w == 0:
-            return self._undo_spread(posterior.mean(self._w))
+            return posterior.mean(self._w)
         given_slab = noise.slab_mean(posterior.table, posterior.z, posterior.scale)
         return -np.expm1(posterior.log_null()) * given_slab
 
@@ -174,7 +171,7 @@ class Effects(Fitted):
         if noise:
             mean, sd = noise.slab_mean(*slabs), noise.slab_sd(*slabs)
         else:
-            mean, sd = self._undo_spread(posterior.mean(1.0)), self._undo_spread(slab_sd(*slabs))
+            mean, sd = posterior.mean(1.0), slab_sd(*slabs)
         # The variance is (1 − ℓ)(sd² + ℓ·mean²).
         log_null = posterior.log_null()
         between = np.where(log_null > -math.inf, np.exp(log_null / 2) * mean, 0.0)

@@ -8,7 +8,7 @@ import numpy as np
 from ebmt.fast.table import table
 from ebmt.fitting import priors
 from ebmt.fitting.inputs import Scores
-from ebmt.fitting.null import STANDARD, Null
+from ebmt.fitting.null import Null
 from ebmt.fitting.scan import Scan
 from ebmt.fitting.summary import describe_weight
 from ebmt.forms.layout import read_only
@@ -34,7 +34,6 @@ class Fitted:
     ) -> None:
         self._data = data  # like `scores`, already standardised by the null
         self._request, self._fitted_null = request, null
-        self._null = STANDARD
         self._scores = scores._replace(z=data.z, x=None)  # without the user's own arrays
         self._layout, self._se, self._df, self._t = scores.layout, scores.se, scores.df, scores.t
         self._note = note  # what the diagnostics said

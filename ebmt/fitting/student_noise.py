@@ -1,9 +1,8 @@
 """Effects when x/se is a t statistic: the noise is mapped back, not the estimate.
 
-Write T for x/se, h for F_df⁻¹∘Φ, and s = h⁻¹(T) for the normal score. A posterior draw θ_z leaves
-the noise s − θ_z, and the effect is T − h(s − θ_z) standard errors. That increases with θ_z and
+Write T for x/se, h for F_df⁻¹∘Φ, and z = h⁻¹(T) for the normal score. A posterior draw θ_z leaves
+the noise z − θ_z, and the effect is T − h(z − θ_z) standard errors. That increases with θ_z and
 sends 0 to 0, so quantiles and probabilities carry over exactly. Moments are integrals.
-Under an empirical null, θ_z is first multiplied by the null's spread.
 """
 
 import math
@@ -29,22 +28,16 @@ _BATCH = 200  # integrals for a thread to take at a time
 
 @kernel
 def _fill_moments(
-    p: Table,
-    c: np.ndarray,
-    order: int,
-    centre: float,
-    spread: float,
-    settings: np.ndarray,
-    out: np.ndarray,
+    p: Table, c: np.ndarray, order: int, settings: np.ndarray, out: np.ndarray
 ) -> None:
-    """Write the mean (order 1) or the sd (order 2) of h(noise) given θ ≠ 0, for df ≥ 1."""
+    """Write the mean (order 1) or the sd (order 2) of h(noise) given θ ≠ 0, for df > order."""
     for i in range(len(out)):
         z, scale, df = settings[i]
-        z, rule = noise_law(p, scale, z, order * spread**2 / df)
+        z, rule = noise_law(p, scale, z, order / df)
         row, mean = student.at_one_df(c, df), 0.0
         # A far node has a tiny weight and a huge h, so the two are multiplied in logarithms.
         for k in range(len(rule)):
-            noise, share = centre + spread * (z - rule[k, 0]), rule[k, 1] / order
+            noise, share = z - rule[k, 0], rule[k, 1] / order
             rule[k, 0], rule[k, 1] = student.scaled_t(row, df, noise, share), math.exp(share)
             mean += rule[k, 0] * (rule[k, 1] if order == 2 else 1.0)
         variance = 0.0
@@ -59,18 +52,16 @@ def _at(column: Column, places: np.ndarray) -> Column:
 
 @dataclass(frozen=True)
 class StudentNoise:
-    """The t statistics of a fit, and its null on the scale of their normal scores. None is NaN."""
+    """The t statistics of a fit. None is NaN."""
 
     t: np.ndarray
     df: Column
-    centre: float
-    spread: float
 
     def effect(self, z: np.ndarray, theta_z: np.ndarray) -> np.ndarray:
         """Return the effects, in standard errors, that stand for these on the scale of z."""
         out = theta_z.copy()
         moved = np.flatnonzero((theta_z != 0) & np.isfinite(z))
-        noise = self.centre + self.spread * (z[moved] - theta_z[moved])
+        noise = z[moved] - theta_z[moved]
         effect = self.t[moved] - student.t_values(noise, _at(self.df, moved))
         out[moved] = np.copysign(effect, theta_z[moved])  # rounding must not cross the spike
         return out
@@ -78,42 +69,35 @@ class StudentNoise:
     def on_z(self, z: np.ndarray, effect: Column) -> np.ndarray:
         """Return the inverse of `effect`, kept finite."""
         with np.errstate(invalid="ignore", over="ignore"):
-            theta_z = (
-                z - (student.normal_scores(self.t - effect, self.df) - self.centre) / self.spread
-            )
+            theta_z = z - student.normal_scores(self.t - effect, self.df)
         size = np.clip(np.nan_to_num(abs(theta_z)), _LEAST, _GREATEST)
         return size * np.sign(effect)
 
     def has_moment(self, order: int) -> np.ndarray:
         """Return where the noise has a moment of this order."""
-        enough = np.greater(self.df, _MARGIN * order * self.spread**2) & np.greater(self.df, 1)
-        return np.broadcast_to(enough, self.t.shape)
+        return np.broadcast_to(np.greater(self.df, _MARGIN * order), self.t.shape)
 
     def slab_mean(self, p: Table, z: np.ndarray, scale: Column) -> np.ndarray:
         """Return the mean effect given θ ≠ 0, in standard errors; NaN where there is none."""
-        if self.centre == 0:
-            return self.t - np.sign(z) * self._moment(1, p, abs(z), scale)
-        return self.t - self._moment(1, p, z, scale)
+        return self.t - np.sign(z) * self._moment(1, p, abs(z), scale)
 
     def slab_sd(self, p: Table, z: np.ndarray, scale: Column) -> np.ndarray:
         """Return its standard deviation; NaN where there is none."""
-        return self._moment(2, p, abs(z) if self.centre == 0 else z, scale)
+        return self._moment(2, p, abs(z), scale)
 
     def _moment(self, order: int, p: Table, z: np.ndarray, scale: Column) -> np.ndarray:
         out, exists = np.full(len(z), np.nan), np.flatnonzero(self.has_moment(order))
         if not len(exists):
             return out
         z, scale, df = z[exists], _at(scale, exists), _at(self.df, exists)
-        c, pole = student.polynomial(), order * self.spread**2
+        c = student.polynomial()
 
         def integrate(z: np.ndarray, scale: Column, df: Column) -> np.ndarray:
             settings, moments = np.column_stack(np.broadcast_arrays(z, scale, df)), np.empty(len(z))
 
             def task(i: int) -> None:
                 batch = slice(i * _BATCH, (i + 1) * _BATCH)
-                _fill_moments(
-                    p, c, order, self.centre, self.spread, settings[batch], moments[batch]
-                )
+                _fill_moments(p, c, order, settings[batch], moments[batch])
 
             each(task, math.ceil(len(z) / _BATCH))
             return moments
@@ -123,10 +107,10 @@ class StudentNoise:
             out[exists] = cells.interpolated(lambda z, y: integrate(z, np.exp(y), df), 1.0)
         elif np.ndim(scale) == 0:
             # This variable sends the df at which the moment ends to infinity.
-            cells = Cells(z, -np.log1p(-pole / df))
+            cells = Cells(z, -np.log1p(-order / df))
             with np.errstate(divide="ignore"):
                 out[exists] = cells.interpolated(
-                    lambda z, y: integrate(z, scale, pole / abs(np.expm1(-y))), 1.0
+                    lambda z, y: integrate(z, scale, order / abs(np.expm1(-y))), 1.0
                 )
         else:
             out[exists] = integrate(z, scale, df)
@@ -134,11 +118,11 @@ class StudentNoise:
 
     @np.errstate(all="ignore")
     def log_jacobian(self, z: np.ndarray) -> np.ndarray:
-        """Return log ds/dT, the log of Student's density at T over the normal's at s."""
+        """Return log dz/dT, the log of Student's density at T over the normal's at z."""
         from scipy.special import betaln
 
-        df, score = self.df, self.centre + self.spread * z
+        df = self.df
         log_base = np.logaddexp(0, 2 * np.log(abs(self.t)) - np.log(df))
         log_density = -(df + 1) / 2 * log_base - betaln(df / 2, 0.5) - 0.5 * np.log(df)
-        terms = log_density + 0.5 * (score**2 + math.log(2 * math.pi))
+        terms = log_density + 0.5 * (z * z + math.log(2 * math.pi))
         return np.where(np.isfinite(z) & np.isfinite(df), terms, 0.0)
