@@ -13,14 +13,16 @@ from functools import lru_cache
 import sympy as sp
 from sympy import Expr
 
+from ebmt.claims.boxes import as_written
 from ebmt.claims.declare import Claim
-from ebmt.claims.ranges import Among, End, Formula, Range, Scope, resolve, spell
+from ebmt.claims.ranges import Among, End, Formula, Range, Scope, Span, resolve
 from ebmt.claims.relations import Eq, Increasing, Le, Relation
 from ebmt.slabs import Slab
 from ebmt.symbolic import deciding, fractions
 from ebmt.symbolic.definitions import Definitions, for_slab
 from ebmt.symbolic.model import FUNCTIONS, SymbolicModel, exact
 
+_DEFINED = "where both sides are defined"
 _REMEMBERED = 1024  # a search makes a new claim for every value that it tries
 
 
@@ -58,18 +60,22 @@ class Statement:
         if isinstance(end, Formula):
             return None
         values = self.claim.witness_values(self.slab)
-        return Decimal(end if isinstance(end, int | float) else spell(end, values))
+        return Decimal(str(as_written(end, values)))
 
     def _forms(self, range_: Range) -> list[Expr]:
         """Return expressions that cover a range between them, and whose signs are plain."""
         if isinstance(range_, Among):
-            listed = [exact(value) for value in range_.values]
-            inside = [0 < Decimal(value) < 1 for value in range_.values]
+            typed = [str(as_written(value, {})) for value in range_.values]
+            listed, inside = list(map(exact, typed)), [0 < Decimal(value) < 1 for value in typed]
             if sum(inside) < 3:
                 return listed
             others = [value for value, within in zip(listed, inside, strict=True) if not within]
             return [*others, 1 / (1 + sp.Dummy(positive=True))]
         low, high, p = self._number(range_.low), self._number(range_.high), sp.Dummy(positive=True)
+        if range_.open_high:
+            high = Decimal("inf")
+        if range_.open_low:
+            low = Decimal("-inf" if isinstance(range_, Span) else "1e-9")  # or any number in (0, 1)
         if low is None or low < 0:
             return [p, sp.S.Zero, -p]
         if low >= 1:
@@ -94,7 +100,7 @@ class Statement:
         for definitions in for_slab(self.slab):
             with suppress(fractions.Unwieldy):
                 if holds(definitions):
-                    return Proof(True, f"{what} by algebra, {definitions.reach}")
+                    return Proof(True, f"{what} by algebra, {definitions.reach}, {_DEFINED}")
         return Proof(False, f"algebra does not show {what}")
 
     def prove_all(self, what: str, test: Callable[[Expr], bool], expression: Expr) -> Proof:
@@ -149,7 +155,6 @@ def _sign(statement: Statement) -> Proof:
     return (weak and statement.prove_all("right − left > 0", deciding.is_positive, excess)) or weak
 
 
-@lru_cache(_REMEMBERED)
 def _attempt(method: Callable[[Statement], Proof], claim: Claim, slab: Slab) -> Proof:
     try:
         return method(Statement.of(claim, slab))
@@ -157,16 +162,24 @@ def _attempt(method: Callable[[Statement], Proof], claim: Claim, slab: Slab) -> 
         return Proof(False, f"algebra cannot read the claim: {error}")
 
 
+_remembered = lru_cache(_REMEMBERED)(_attempt)
+
+
+def _prove(method: Callable[[Statement], Proof], claim: Claim, slab: Slab) -> Proof:
+    # A user's claim may read globals that change.
+    return (_remembered if claim.in_book else _attempt)(method, claim, slab)
+
+
 def prove_identity(claim: Claim, slab: Slab) -> Proof:
     """Prove an `Eq` on its whole domain."""
-    return _attempt(_identity, claim, slab)
+    return _prove(_identity, claim, slab)
 
 
 def prove_gap(claim: Claim, slab: Slab) -> Proof:
     """Prove that the stated gap of an `Le` is right − left on its whole domain."""
-    return _attempt(_gap, claim, slab)
+    return _prove(_gap, claim, slab)
 
 
 def prove_sign(claim: Claim, slab: Slab) -> Proof:
     """Prove an `Le` or an `Increasing` whose difference or slope is made of parts of known sign."""
-    return _attempt(_sign, claim, slab)
+    return _prove(_sign, claim, slab)

@@ -25,7 +25,7 @@ def _branch(corner: Expr, sign: int) -> Expr:
 def _factors(expression: Expr) -> list[Expr]:
     """Return factors whose product has the sign of the expression, wherever that is not 0."""
     powers = [factor.as_base_exp() for factor in sp.Mul.make_args(fractions.factor(expression))]
-    return [base for base, power in powers if power.is_odd]
+    return [base if power.is_odd else base**power for base, power in powers if not power.is_even]
 
 
 def _branches(expression: Expr, assumed: dict[Expr, int]) -> Iterator[Expr]:

@@ -12,6 +12,8 @@ from ebmt.claims import (
     INF,
     Among,
     Claim,
+    Cut,
+    Decades,
     Decreasing,
     Eq,
     Formula,
@@ -88,6 +90,9 @@ def test_false_gap(function):
         (lambda m, x: Eq(m.minimum(x, m.num(1)), x), Weight(), Span(0, "1.000001")),
         (lambda m, x: Eq(m.maximum(x, m.num(1)), x), Span(1, 2), Span("0.999999", 2)),
         (lambda m, x: Eq(m.g_minus(abs(x)), m.g_minus(x)), Span(0, 1), LINE),
+        (lambda x: Eq(abs(1 - x), 1 - x), Span(0, 1), Span(0, Cut("1"))),
+        (lambda x: Eq(abs(x), x), Span(2, 3), Span(Cut("2"), 3)),
+        (lambda m, x: Eq(m.maximum(x**1001, m.num(0)), x**1001), Span(0, 1), LINE),
         (lambda x: Eq(x * x, x), Among(0, 1), Among(0, "0.2", "0.5", "0.7", 1)),
         (lambda m, x: Eq(m.integral(abs, m.num(0), x), x * x / 2), Span(0, 1), LINE),
         (lambda x: Eq(abs(2 - x), 2 - x), Weight(), Weight(Formula("3", lambda m: m.num(3)))),
@@ -100,9 +105,9 @@ def test_an_identity_is_proved_only_where_it_is_true(function, true_on, false_on
 
 def test_a_proof_says_which_slabs_it_covers():
     general = declare(lambda m, x: Eq(m.G_bar(x) + m.G_bar(-x), 1), x=LINE)
-    assert prove_identity(general, CAUCHY).note.endswith("for every slab")
+    assert prove_identity(general, CAUCHY).note.count("for every slab")
     special = declare(lambda m, x: Eq(m.G_bar(x), m.Phi_bar(x) + x * m.g(x)), x=LINE)
-    assert prove_identity(special, CAUCHY).note.endswith("for the quasi-Cauchy slab")
+    assert prove_identity(special, CAUCHY).note.count("for the quasi-Cauchy slab")
     assert not prove_identity(special, Laplace(2))
 
 
@@ -116,6 +121,8 @@ def test_a_divergent_integral_has_no_value():
 @pytest.mark.parametrize(
     ("function", "true_on", "false_on"),
     [
+        (lambda x: Le(1, 2 * x), Decades(1, 10), Decades(Cut("1"), 10)),
+        (lambda m, x: Le(m.num("0.1") + m.num("1e-20"), x), Among(0.2), Among(0.1)),
         (lambda x: Le(x * x, x), Weight(), Span(0, 2)),
         (lambda m, x: Le(0, x * m.g(x)), Span(0, INF), LINE),
         (lambda x: Decreasing(1 / x, "x"), Span(1, 2), Span(-1, 1)),
@@ -126,6 +133,14 @@ def test_a_divergent_integral_has_no_value():
 def test_a_sign_is_proved_only_where_it_is_true(function, true_on, false_on):
     assert prove_sign(declare(function, x=true_on), CAUCHY)
     assert not prove_sign(declare(function, x=false_on), CAUCHY)
+
+
+def test_a_proof_is_not_kept_when_a_global_changes():
+    factor = 0
+    claim = declare(lambda x: Le(factor * x * x, 1 + x), x=Span(0, INF))
+    assert prove_sign(claim, CAUCHY)
+    factor = 2.0**-20
+    assert not prove_sign(claim, CAUCHY)
 
 
 def random_formula(generator, depth):
