@@ -15,7 +15,7 @@ Examples
 
 from ebmt.reference.densities import G_bar, beta, g, g_minus, gamma, l_value, m_value, q_value
 from ebmt.reference.moments import f_n, m1, m2, m_tilde
-from ebmt.reference.posterior import posterior_mean, posterior_quantile
+from ebmt.reference.posterior import posterior_cdf, posterior_mean, posterior_quantile, posterior_sd
 from ebmt.reference.thresholds import chi, r, xi, zeta
 from ebmt.reference.weights import u_star, w0, w1, w2, w_star
 
@@ -32,8 +32,10 @@ __all__ = [
     "m2",
     "m_tilde",
     "m_value",
+    "posterior_cdf",
     "posterior_mean",
     "posterior_quantile",
+    "posterior_sd",
     "q_value",
     "r",
     "u_star",

@@ -114,7 +114,8 @@ def hardware():
     names = [line.split(":")[1].strip() for line in lines if line.startswith("model name")]
     cpu = names[0] if names else platform.processor() or platform.machine()
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "numba"))
+    target = os.environ.get("NUMBA_CPU_NAME", "itself")
     return (
-        f"{cpu} as {os.environ.get('NUMBA_CPU_NAME', 'itself')}, {os.cpu_count()} cores, {thread_count()} threads; {platform.system()}, "
-        f"Python {platform.python_version()}, {libraries}"
+        f"{cpu}, compiled for {target}, {os.cpu_count()} cores, {thread_count()} threads; "
+        f"{platform.system()}, Python {platform.python_version()}, {libraries}"
     )

@@ -69,7 +69,7 @@ class Curve(NamedTuple):
 def fit_curve(f: Callable[[np.ndarray], np.ndarray], end: float) -> Curve:
     """Return the curve of f(s) on [0, end], halving each panel until its polynomial is exact."""
     cuts = np.r_[_FIRST_CUTS[end > _FIRST_CUTS], end]
-    low, high, before = cuts[:-1], cuts[1:], np.inf
+    low, high, before = cuts[:-1], cuts[1:], np.full(len(cuts) - 1, np.inf)
     starts: list[float] = []
     rows: list[np.ndarray] = []
     while len(low):
