@@ -51,6 +51,7 @@ parts:
       - file: book/manual/priors
       - file: book/manual/other_packages
       - file: book/manual/simulation
+      - file: book/manual/error_rates
       - file: book/manual/own_slab
       - file: book/manual/own_lemma
       - file: book/manual/api

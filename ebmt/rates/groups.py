@@ -9,7 +9,8 @@ import numpy as np
 
 from ebmt.arguments import is_list, real, shown, whole
 
-Signals = Iterable[tuple[float, float]]
+Signals = Iterable[tuple[float, float]]  # pairs (how many, mean)
+Pairs = tuple[tuple[float, float], ...]  # the same, as a cache can hold them
 
 NULLS = 0  # the index of their group
 _MOST_GROUPS = 1000  # the cost grows with their number: this many take seconds for each row

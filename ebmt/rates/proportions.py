@@ -82,7 +82,7 @@ def weighted(
     """Write the transforms for FDP, FNP and ONE at one z, each times e^`log_factor`.
 
     If the cut is moving, a proportion changes when one value lies on the cut. That value has left
-    its group, so a term for group k is taken times e^`lifts[k]`, which undoes its share of `log_factor`.
+    its group, so group k's term is taken times e^`lifts[k]`, to undo its part of `log_factor`.
     """
     log_all, signals = log_factor, 0.0
     for k in range(len(counts)):

@@ -9,20 +9,18 @@ import numpy as np
 
 from ebmt.arguments import whole
 from ebmt.fast.table import table
-from ebmt.rates.groups import grouped
+from ebmt.rates.groups import Pairs, grouped
 from ebmt.rates.integral import rates
 from ebmt.rates.problem import Problem
 from ebmt.rates.table import thresholding
 from ebmt.slabs import CAUCHY, Slab
 
-Pairs = tuple[tuple[float, float], ...]
-
 # The peak in μ is narrow for the most signals, and lies within this reach of `_faintest`.
 _FINE_STEP, _COARSE_STEP, _REACH = 0.1, 0.5, 2.0
-_POWERS = (1, 2 / 3, 1 / 3, 0)  # of the most signals: the numbers that are tried
+_POWERS = (1, 0.5, 0)  # of the most signals: the numbers that are tried
 _DECIMALS = 3  # of a mean
 _SURE = 8.0  # a signal this far above √(2 log n) is always found
-_TRIALS_PER_SIZE = 20  # of the simplex search over a mixture
+_TRIALS_PER_SIZE = 9  # of the simplex search over a mixture
 _GAIN = 1e-3  # a mixture must raise the FDR by this share, so that a tie stays simple
 
 
@@ -50,20 +48,25 @@ def _worst(found: Iterator[Worst]) -> Worst:
     return max(found, key=lambda one: one.fdr)
 
 
-def _one_size(judge: Judge, n: float, count: float, step: float) -> Worst:
-    """Scan the means of `count` equal signals upwards, then climb the highest peak."""
+def _one_size(judge: Judge, n: float, most: float) -> Worst:
+    """Scan the means of equal signals upwards, for several numbers, then climb the highest peak."""
     from scipy.optimize import minimize_scalar
 
-    def at(mean: float) -> Worst:
+    def at(count: float, mean: float) -> Worst:
         return judge(((count, round(float(mean), _DECIMALS)),))
 
-    start = _faintest(n, count)
-    further = np.geomspace(_REACH, _strong(n) - start, 6)
-    means = start + np.concatenate([np.arange(0, _REACH - step / 2, step), further])
-    best = int(np.argmax([at(mean).fdr for mean in means]))
-    around = means[max(best - 1, 0)], means[min(best + 1, len(means) - 1)]
-    peak = minimize_scalar(lambda mean: -at(mean).fdr, bounds=around, options={"xatol": step / 30})
-    return _worst(map(at, (means[best], peak.x)))
+    scans = {}
+    for count in sorted({float(round(most**power)) for power in _POWERS}, reverse=True):
+        step, start = _FINE_STEP if count == most else _COARSE_STEP, _faintest(n, count)
+        further = np.geomspace(_REACH, _strong(n) - start, 6 if count == most else 2)
+        scans[count] = start + np.concatenate([np.arange(0, _REACH - step / 2, step), further])
+    places = [(count, i) for count, means in scans.items() for i in range(len(means))]
+    count, i = max(places, key=lambda place: at(place[0], scans[place[0]][place[1]]).fdr)
+    means = scans[count]
+    around = means[max(i - 1, 0)], means[min(i + 1, len(means) - 1)]
+    options = {"xatol": (around[1] - around[0]) / 60}
+    peak = minimize_scalar(lambda mean: -at(count, mean).fdr, bounds=around, options=options)
+    return _worst(at(count, mean) for mean in (means[i], peak.x))
 
 
 def _one_more_size(judge: Judge, n: float, most: float, base: Pairs) -> Worst:
@@ -82,7 +85,7 @@ def _one_more_size(judge: Judge, n: float, most: float, base: Pairs) -> Worst:
     old_counts, old_means = np.transpose(base)
     starts = [
         np.array([*old_means, mean, *np.log(old_counts[1:]), math.log(count)])
-        for count in (1, 8, math.sqrt(most), max(1, most / 4))
+        for count in (2, math.sqrt(most), max(1, most / 4))
         for mean in (_faintest(n, count) + 1, _strong(n))
     ]
     start = max(starts, key=lambda point: at(point).fdr)
@@ -110,7 +113,7 @@ def least_favourable(
     """Search for the vector with at most s non-zero means that has the largest FDR.
 
     It scans the number and the size of equal signals, and then tries mixtures near the worst of
-    those. That takes a second or two. A search is not a supremum: a worse vector may exist.
+    those. That takes about a second. A search is not a supremum: a worse vector may exist.
 
     Parameters
     ----------
@@ -143,9 +146,7 @@ def least_favourable(
         found = rates(Problem(p, grouped(n, signals)), procedure, t)
         return Worst(signals, found.fdr, found.fdr_error)
 
-    counts = {float(round(most**power)) for power in _POWERS}
-    steps = {count: _FINE_STEP if count == most else _COARSE_STEP for count in counts}
-    best = mixture = _worst(_one_size(judge, n, count, step) for count, step in steps.items())
+    best = mixture = _one_size(judge, n, most)
     for _ in range(mixed - 1):
         if mixture.signals:
             mixture = _one_more_size(judge, n, most, mixture.signals)

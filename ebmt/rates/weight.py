@@ -43,7 +43,7 @@ class Sides(NamedTuple):
 
 
 def _rare_contour(score: Score, law: Law, blur: float, sign: float) -> Contour:
-    """Return the same as `inversion.contour`, but near the saddle point and relative to the bound."""
+    """Return a contour near the saddle point, whose error is small beside Chernoff's bound."""
     first, count = doublings(score, law, blur)
     firsts = first * 2 ** (np.arange(_TILTS_PER_DOUBLING) / _TILTS_PER_DOUBLING)
     tilts = np.outer(firsts, 2.0 ** np.arange(count)).ravel()

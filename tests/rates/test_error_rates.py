@@ -14,6 +14,7 @@ from ebmt.rates import error_rates, integral
 from ebmt.rates.groups import grouped
 from ebmt.rates.problem import Problem
 from ebmt.slabs import CAUCHY, LAPLACE
+from tests.slabs.examples import custom
 
 METHODS = ["EBayesL", "EBayesq", "EBayesq.0", "EBayesq.hybrid", "MCI"]
 
@@ -48,6 +49,23 @@ def test_extremes_against_simulation(n, s, mu):
     drawn = ebmt.simulate(n, s, mu, replications=runs, seed=1, **setting)
     for rate in "fdr", "fnr":
         assert (abs(found[rate] - drawn[rate]) < 4 * drawn[f"{rate}_se"] + 5 / runs).all()
+
+
+@pytest.mark.parametrize("name", ["stretched", "two peaks", "normal"])
+def test_a_custom_slab_against_simulation(name):
+    runs, setting = 10_000, {"level": 0.2, "method": METHODS, "slab": custom(name)}
+    found = error_rates(100, [(8, 3)], **setting)
+    drawn = ebmt.simulate(100, 8, 3, replications=runs, seed=1, **setting)
+    for rate in "fdr", "fnr":
+        assert (abs(found[rate] - drawn[rate]) < 4 * drawn[f"{rate}_se"] + 5 / runs).all()
+
+
+def test_a_custom_copy_of_a_slab_gives_its_rates():
+    own, copy = (
+        error_rates(1e100, [(1e50, 6.7)], method=METHODS, slab=slab)
+        for slab in (CAUCHY, custom("quasi-Cauchy"))
+    )
+    assert (abs(own.fdr - copy.fdr) <= own.error).all()
 
 
 # From the Kac-Rice density of ŵ, in a separate program that is good to about 3e-4.
@@ -118,6 +136,7 @@ def test_the_weight_at_a_cut_inverts_the_procedures_own(method, w):
         (20, [(10, 2)], 0.75, "EBayesL", CAUCHY),  # the cut reaches 0
         (1e4, [(464, 1.65), (3, 6)], 0.05, "EBayesq.0", LAPLACE),  # ŵ is near ω_n
         (1e30, [(2, 12)], 0.2, "EBayesq", CAUCHY),  # the score is nearly a count
+        (1e100, [(1, 22.5)], 0.75, "EBayesq", LAPLACE),  # the tilt is steep
     ],
 )
 def test_the_error_covers_a_finer_run_from_another_pivot(
@@ -126,7 +145,7 @@ def test_the_error_covers_a_finer_run_from_another_pivot(
     found = one(n, signals, level, method, slab)
     pivot = Problem(table(slab), grouped(n, signals)).balance
     monkeypatch.setattr(Problem, "balance", min(pivot + 0.3, 0.0))
-    monkeypatch.setattr(integral, "SHARPNESS", (100.0,))
+    monkeypatch.setattr(integral, "SHARPNESS", (50.0,))
     monkeypatch.setattr(integral, "_QUADRATURE", 1e-7)
     finer = one(n, signals, level, method, slab)
     assert 0 < max(abs(found.fdr - finer.fdr), abs(found.fnr - finer.fnr)) <= found.error <= 1e-4

@@ -1,9 +1,10 @@
 """Section S-1: ŵ stays below w₀, or between w₂ and w₁.
 
-Both lemmas read the same simulations, and judge the cases where the bound is well below 1 and yet
-above what the replications can resolve.
+The probabilities come from `ebmt.rates.weight`. In each case the signals' size is chosen so that
+the lemma's condition is met with nothing to spare.
 """
 
+import itertools
 import math
 from collections.abc import Iterator
 from functools import cache
@@ -11,57 +12,63 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ebmt.claims import Estimate, Le, Lower, Result
-from ebmt.fast.model import FastModel
-from ebmt.lemmas.concentration.weights import balance
-from ebmt.simulation import replicate
-from ebmt.slabs import PAPER_SLABS, Slab
+from ebmt.claims import Cases, Estimate, Le, Lower, Result
+from ebmt.fast.functions import w0
+from ebmt.fast.table import table
+from ebmt.rates.groups import grouped
+from ebmt.rates.problem import Problem
+from ebmt.rates.weight import sides
+from ebmt.slabs import Slab
 
-REPLICATIONS = 2000
-
-# (n, s) and the signal sizes: at each n one is too faint to move ŵ much, and one is not.
-SETTINGS = {(1e4, 100): (0.0, 2.0, 3.5), (1e20, 200): (7.7, 8.5), (1e100, 200): (19.7, 20.5)}
-_IN_WORDS = f"n in {{1e4, 1e20, 1e100}}, 0 to 200 equal signals, {REPLICATIONS} replications"
+# At each n, signals that pass ζ now and then, and very many that are fainter.
+COUNTS = {1e4: (100, 464), 1e20: (1e4, 1e13), 1e100: (1e4, 1e66)}
+_IN_WORDS = "n in {1e4, 1e20, 1e100}, from 100 to 1e66 equal signals"
+_SURE = 10.0  # a signal this far above √(2 log n) pushes as hard as any can
 
 
 class Event(NamedTuple):
-    """That ŵ left its bracket: the case, how often it did, and the bound's exponents over C."""
+    """That ŵ leaves its bracket: the case, its chance, and the bound's exponents over C."""
 
     case: dict[str, float]
-    times: int
+    chance: Estimate
     exponents: tuple[float, ...]
-
-    @property
-    def share(self) -> float:
-        return self.times / REPLICATIONS
 
     def bound(self, C: float) -> float:
         return sum(math.exp(-C * exponent) for exponent in self.exponents)
 
 
-@cache
-def _probability(times: int) -> Estimate:
-    return Estimate.proportion(times, REPLICATIONS)
+def _equal_signals(slab: Slab, n: float, s: float, mu: float) -> Problem:
+    return Problem(table(slab), grouped(n, [(s, mu)]))
 
 
-@cache
-def _simulated_weights(seed: int) -> dict[tuple[str, float, int, float], np.ndarray]:
-    """Return the replications of ŵ by (slab, n, s, μ)."""
-    found = {}
-    for (n, s), sizes in SETTINGS.items():
-        # Only ŵ is read, so the cheapest method will do.
-        runs = replicate(
-            n, s, sizes, method="EBayesL", replications=REPLICATIONS, slab=PAPER_SLABS, seed=seed
-        )
-        for (slab, mu), group in runs.groupby(["slab", "mu"]):
-            found[slab, n, s, mu] = group.w.to_numpy()
-    return found
+def _ratio(problem: Problem, log_w: float) -> float:
+    """Return the signals' push over the nulls' pull."""
+    score = problem.score(log_w)
+    nulls, signals = score.counts * score.centres
+    return float(-signals / nulls)
 
 
-def _samples(slab: Slab, seed: int) -> Iterator[tuple[float, int, float, np.ndarray]]:
-    for (n, s), sizes in SETTINGS.items():
-        for mu in sizes:
-            yield n, s, mu, _simulated_weights(seed)[str(slab), n, s, mu]
+def _size_for(slab: Slab, n: float, s: float, w: float, ratio: float) -> float | None:
+    """Return the mean at which s signals have this ratio at w, if any does."""
+    from scipy.optimize import brentq
+
+    def excess(mu: float) -> float:
+        return math.asinh(_ratio(_equal_signals(slab, n, s, mu), math.log(w)) - ratio)
+
+    strong = math.sqrt(2 * math.log(n)) + _SURE
+    return brentq(excess, 1e-3, strong, xtol=1e-10) if excess(strong) > 0 else None
+
+
+def _above(problem: Problem, w: float) -> Estimate:
+    found = sides(problem, w)
+    return Estimate.within(found.above, found.error)
+
+
+def _w0_by_count(slab: Slab, n: float, counts: list[float]) -> Iterator[tuple[float, float]]:
+    """Yield each M with the weight at which n·w·m̃(w) = M, if there is one below 1."""
+    most = _equal_signals(slab, n, 0, 0).score(0.0).pull
+    counts = [M for M in counts if most > M]
+    return zip(counts, np.atleast_1d(w0(n, counts, slab=slab)).tolist(), strict=True)
 
 
 S3 = Result(
@@ -73,30 +80,29 @@ S3 = Result(
 
 
 @cache
-def above_w0(slab: Slab, seed: int) -> list[Event]:
-    """Return the events of S-3, each M with the largest ν that (68) allows."""
-    m, events = FastModel(slab), []
-    for n, s, mu, w_hat in _samples(slab, seed):
-        Ms = np.geomspace(1, math.log(n), 32)
-        w0 = m.w0(n, Ms)
-        nus = np.clip(1 - balance(m, m.num(n), [(m.num(s), m.num(mu))], w0), 0, 1)
-        for M, nu, w in zip(Ms, nus, np.asarray(w0), strict=True):
-            if nu > 0:
-                case = {"n": n, "s": s, "mu": mu, "M": M, "nu": nu}
-                events.append(Event(case, (w_hat > w).sum(), (nu**2 * M,)))
+def above_w0(slab: Slab) -> list[Event]:
+    """Return the events of S-3, with signals at the edge of (68), and with none."""
+    events = []
+    for n, counts in COUNTS.items():
+        for M, w in _w0_by_count(slab, n, np.geomspace(1, math.log(n), 5).tolist()):
+            for s, nu in [(0, 1.0), *itertools.product(counts, (0.2, 0.5, 0.9))]:
+                if (mu := _size_for(slab, n, s, w, 1 - nu) if s else 0.0) is not None:
+                    chance = _above(_equal_signals(slab, n, s, mu), w)
+                    case = {"n": n, "s": s, "mu": mu, "M": M, "nu": nu}
+                    events.append(Event(case, chance, (nu**2 * M,)))
     return events
 
 
 # The witness is the Poisson limit of many faint signals, which no constant for all n can beat.
 @S3.cases(
     "(S-1): P(ŵ > w₀) ≤ exp(−C₀ν²M)",
-    f"{_IN_WORDS}, ν²M in [2, 8]",
+    f"{_IN_WORDS} or none, M from 1 to log n, ν from 0.2 to 1",
+    evidence="computed",
     C0=Lower("C₀", cauchy="0.5", laplace="0.5"),
 )
-def w_hat_below_w0(slab: Slab, seed: int, C0: float) -> Iterator[tuple[dict[str, float], Le]]:
-    for event in above_w0(slab, seed):
-        if 2 <= event.exponents[0] <= 8:
-            yield event.case, Le(_probability(event.times), event.bound(C0))
+def w_hat_below_w0(slab: Slab, C0: float) -> Cases:
+    for event in above_w0(slab):
+        yield event.case, Le(event.chance, event.bound(C0))
 
 
 S4 = Result(
@@ -107,30 +113,41 @@ S4 = Result(
 )
 
 
+def _outside(problem: Problem, w2: float, nu: float) -> tuple[Estimate, float] | None:
+    """Return P(ŵ ∉ [w₂, w₁]) and n·w₁·m̃(w₁), if w₁ exists."""
+    from scipy.optimize import brentq
+
+    if _ratio(problem, 0.0) >= 1 - nu:
+        return None
+    log_w1 = brentq(lambda log_w: _ratio(problem, log_w) - (1 - nu), math.log(w2), 0.0)
+    low = sides(problem, w2)
+    chance = Estimate.within(low.below, low.error) + _above(problem, math.exp(log_w1))
+    return chance, problem.score(log_w1).pull
+
+
 @cache
-def outside_w2_w1(slab: Slab, seed: int) -> list[Event]:
-    """Return the events of S-4, for the ν at which w₁ ≥ w₀ with M = 1."""
-    m, events, nus = FastModel(slab), [], np.linspace(0.03, 0.99, 25)
-    for n, s, mu, w_hat in _samples(slab, seed):
-        if mu == 0:
-            continue
-        roots = np.array([m.w1(n, [(s, mu)], nus), m.w2(n, [(s, mu)], nus)])
-        masses = np.asarray(n * roots * m.m_tilde(roots))
-        for nu, (w1, w2), (M1, M2) in zip(nus, roots.T, masses.T, strict=True):
-            if M1 >= 1 and w1 < 1:
-                outside = ((w_hat < w2) | (w_hat > w1)).sum()
-                case = {"n": n, "s": s, "mu": mu, "nu": nu}
-                events.append(Event(case, outside, (nu**2 * M1, nu**2 * M2)))
+def outside_w2_w1(slab: Slab) -> list[Event]:
+    """Return the events of S-4, with signals that put w₂ at a given n·w₂·m̃(w₂)."""
+    events = []
+    for n, counts in COUNTS.items():
+        for M2, w2 in _w0_by_count(slab, n, [3, 20, 150, 1000]):
+            for s, nu in itertools.product(counts, (0.2, 0.5, 0.95)):
+                if (mu := _size_for(slab, n, s, w2, 1 + nu)) is None:
+                    continue
+                if found := _outside(_equal_signals(slab, n, s, mu), w2, nu):
+                    chance, M1 = found
+                    case = {"n": n, "s": s, "mu": mu, "M₂": M2, "nu": nu}
+                    events.append(Event(case, chance, (nu**2 * M1, nu**2 * M2)))
     return events
 
 
 # Here the Poisson limit is 1 − log 2 = 0.307, from the lower tail as ν → 1.
 @S4.cases(
     "(S-2): P(ŵ ∉ [w₂, w₁]) ≤ exp(−C₁ν²n·w₁m̃(w₁)) + exp(−C₁ν²n·w₂m̃(w₂))",
-    f"{_IN_WORDS}, ν²n·w₂m̃(w₂) in [4, 13]",
+    f"{_IN_WORDS}, n·w₂m̃(w₂) from 3 to 1000, ν from 0.2 to 0.95",
+    evidence="computed",
     C1=Lower("C₁", cauchy="0.3", laplace="0.3"),
 )
-def w_hat_bracketed(slab: Slab, seed: int, C1: float) -> Iterator[tuple[dict[str, float], Le]]:
-    for event in outside_w2_w1(slab, seed):
-        if 4 <= event.exponents[1] <= 13:
-            yield event.case, Le(_probability(event.times), event.bound(C1))
+def w_hat_bracketed(slab: Slab, C1: float) -> Cases:
+    for event in outside_w2_w1(slab):
+        yield event.case, Le(event.chance, event.bound(C1))
