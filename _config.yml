@@ -33,10 +33,10 @@ sphinx:
       - preexecute
       - downloads
       - explicit
-      - exponents
       - previews
       - resultindex
       - sitewheel
+      - unbroken
     nb_execution_raise_on_error: true
     nb_render_markdown_format: myst
     nb_merge_streams: true

@@ -1,10 +1,12 @@
-"""Makes the downloadable notebooks stand alone: plain Markdown, and how to install."""
+"""Makes the downloadable notebooks stand alone: outputs, plain Markdown, how to install."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import nbformat
+from jupyter_cache import get_cache
 from sitewheel import wheel
 
 _REWRITES = [
@@ -32,8 +34,12 @@ def rewrite(app: Any, error: Exception | None) -> None:
     if error:
         return
     install = _INSTALL.format(title=app.config.html_title, wheel=wheel(app).name)
+    cache = get_cache(app.config.nb_execution_cache_path)
     for path in Path(app.outdir).glob("_downloads/*/*.ipynb"):
         notebook = nbformat.read(path, as_version=4)
+        # MyST-NB saves the notebook as it read it. A page that PAGES left out has no outputs.
+        with suppress(KeyError):
+            _, notebook = cache.merge_match_into_notebook(notebook)
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 cell.source = plain(cell.source)

@@ -14,7 +14,8 @@
   addEventListener("DOMContentLoaded", showCurrentPage);
   addEventListener("load", () => MathJax.startup.promise.then(showCurrentPage));
   // The theme moves the side bar into a dialog, which loses its place.
-  document.querySelector(".primary-toggle")?.addEventListener("click", showCurrentPage);
+  const menuButton = document.querySelector(".primary-toggle");
+  menuButton?.addEventListener("click", () => requestAnimationFrame(showCurrentPage));
 
   for (const drawer of document.querySelectorAll("dialog[id$='sidebar-modal']"))
     drawer.addEventListener("click", ({ target }) => target.closest("a[href]") && drawer.close());

@@ -23,11 +23,17 @@ if (typeof Search !== "undefined") {
 
   Search.makeSearchSummary = (html, words, anchor) => {
     const snippet = Object.assign(document.createElement("div"), { className: "context" });
-    queue = queue.then(async () => {
+    async function fill() {
       snippet.append(...passage(html, words, anchor));
       await MathJax.typesetPromise([snippet]);
       for (const word of words) if (word.length > 2) _highlightText(snippet, word, "highlighted");
-    });
+    }
+    // Only once it is scrolled to: typesetting every hit at once would freeze the page for seconds.
+    new IntersectionObserver((changes, watcher) => {
+      if (!changes.at(-1).isIntersecting) return;
+      watcher.disconnect();
+      queue = queue.then(fill);
+    }).observe(snippet);
     return snippet;
   };
 }

@@ -11,6 +11,12 @@
   // A cell that spans rows, as under a pandas MultiIndex, would belong to several cards.
   const canStack = (table) => table.tHead && !table.querySelector("[rowspan], table");
 
+  // It fits only by squeezing a sentence into a column that is taller than it is wide.
+  const isCramped = (table) =>
+    [...table.querySelectorAll("td")].some(
+      (cell) => cell.textContent.length > 3 * LONG && cell.offsetHeight > cell.offsetWidth,
+    );
+
   function headings(table) {
     const columns = [];
     for (const row of table.tHead.rows)
@@ -45,7 +51,7 @@
 
   function fit(frame, table) {
     table.classList.remove("ebmt-stacked");
-    if (!PHONE.matches || !tooWide(frame) || !canStack(table)) return;
+    if (!PHONE.matches || !canStack(table) || !(tooWide(frame) || isCramped(table))) return;
     if (!table.matches(".ebmt-labelled")) label(table);
     table.classList.add("ebmt-stacked");
   }

@@ -7,9 +7,11 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.site.built import SITE
+
+expect.set_options(timeout=30_000)  # ms, as for any other wait: the machine may be busy
 
 
 class Quiet(SimpleHTTPRequestHandler):

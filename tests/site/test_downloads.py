@@ -41,6 +41,7 @@ def test_their_text_is_plain_markdown():
 
 def test_they_carry_their_outputs():
     for book in notebooks():
+        nbformat.validate(book)
         assert any(cell.get("outputs") for cell in book.cells), book.cells[1].source[:60]
 
 

@@ -117,8 +117,7 @@ def test_search_finds_it_first(query, address, desktop):
     first = desktop.locator("#search-results li").first
     assert address in first.locator("a").get_attribute("href")
     expect(first.locator(".context")).to_contain_text(re.compile(r"\w"))
-    expect(desktop.locator("#search-results .search-summary")).to_contain_text("finished")
-    desktop.wait_for_load_state("networkidle")
+    desktop.locator("#search-results .search-summary", has_text="finished").wait_for()
     expect(desktop.locator("#search-results")).not_to_contain_text(re.compile(r"\\[a-zA-Z(\[]|\$"))
 
 

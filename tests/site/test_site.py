@@ -29,6 +29,7 @@ CONTENT = """() => {
 DRAWERS = """async () => {
   const find = (selector) => document.querySelector(selector);
   find(".primary-toggle").click();
+  await new Promise(requestAnimationFrame);
   const current = find("dialog[open] a.current")?.getBoundingClientRect();
   const menu = find("dialog[open]");
   await new Promise((closed) => { menu.onclose = closed; menu.close(); });

@@ -1,11 +1,11 @@
-"""Keeps a number such as 1e-300 on one line. A browser takes its minus sign for a hyphen."""
+"""Keeps a number such as 1e-300 or S-11 on one line. A browser would break it at the hyphen."""
 
 import re
 from typing import Any
 
 from bs4 import BeautifulSoup
 
-_NUMBER = re.compile(r"((?<![\w.])-?\d+(?:\.\d+)?e-\d+)")
+_NUMBER = re.compile(r"((?<![\w.])(?:-?\d+(?:\.\d+)?e|S)-\d+)")
 _TEX = re.compile(r"\\[(\[]|\$")  # MathJax finds no formula that a tag cuts in two
 _VERBATIM = ["pre", "script", "style", "svg", "textarea", "option"]
 _WHOLE = {"class": "ebmt-number"}
