@@ -92,6 +92,8 @@ def _strongest(claim: AnyClaim, slab: Slab) -> Verdict:
         return found  # a box that holds must not hide a failure beyond it
     if proof.status == "undecided" and claim.in_book and not is_declared:
         return found.noting(f"not certified: {proof.note}")
+    if proof.status == "holds" and math.isnan(proof.margin):  # a tail alone has no point to show
+        return replace(proof, margin=found.margin, worst=found.worst)
     return proof
 
 
