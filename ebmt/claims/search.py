@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TypeVar
 
+import numpy as np
+
 from ebmt.claims import gaps, progress
 from ebmt.claims.cases import judge_cases
 from ebmt.claims.declare import AnyClaim, CaseClaim, Claim
@@ -132,6 +134,18 @@ def _trial(claim: AnyClaim, slab: Slab, witness: Witness) -> Callable[[str], boo
     return holds
 
 
+def _fails_only_far_out(claim: Claim, slab: Slab) -> bool:
+    """Whether it fails, and at no point within the nearer cuts."""
+    found = sample(claim, models(slab).fast, claim.search_seeds[0])
+    beyond = np.zeros_like(found.broken)
+    for name, range_ in claim.variables.items():
+        nearer = range_.with_cuts_moved(_NEARER)
+        for end, side in ((nearer.low, -1), (nearer.high, 1)):
+            if isinstance(end, Cut):
+                beyond |= side * (found.values[name] - Wide.of(end)).mantissa > 0
+    return bool(found.broken.any() and beyond[found.broken].all())
+
+
 def _growth(
     claim: Claim, slab: Slab, witness: Witness, best: str, tolerance: float
 ) -> tuple[str, ...]:
@@ -142,11 +156,12 @@ def _growth(
         return _trial(replace(claim, variables=variables), slab, witness)
 
     visible = max(_VISIBLE, 2 * tolerance) * max(1, abs(float(Wide.of(best).log())) / 30)
+    a_little_bolder = str(Wide.of(best) * math.exp(witness.bolder * visible))
+    if not _fails_only_far_out(with_witness(claim, witness, a_little_bolder), slab):
+        return ()
     found = [best]
     for factor in (_NEARER, _NEARER**2):
         holds = trial(factor)
-        if len(found) == 1 and not holds(str(Wide.of(best) * math.exp(witness.bolder * visible))):
-            return ()
         if not holds(best):  # nothing is left of the range, so there is nothing to compare
             return ()
         found.insert(0, _bisect(holds, witness, found[0], tolerance))

@@ -16,8 +16,8 @@ class Verdict:
 
     Attributes
     ----------
-    evidence : {"sampled", "simulated", "computed", "certified", "proved"}
-        How the status was reached.
+    evidence : str
+        How the status was reached: "sampled", "simulated", "computed", "certified" or "proved".
     domain : str
         What that evidence covers.
     margin : float

@@ -14,6 +14,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple, NoReturn
 
 from ebmt.claims.declare import symbol
+from ebmt.symbolic import Exact
 
 # How tightly a formula holds together. A part that holds less than its place needs is bracketed.
 ANY, SUM, NEGATIVE, PRODUCT, OPERATOR, POWER, ATOM = range(7)
@@ -260,7 +261,7 @@ class AnySlab:
     __eq__ = __ne__ = __getattr__ = _which
 
 
-class TexModel:
+class TexModel(Exact):
     """See `ebmt.model.Model`. An integral's variable avoids the letters that are `taken`.
 
     Examples

@@ -4,7 +4,8 @@ import pytest
 
 from ebmt.claims import INF, Le, Lower, Onset, Result, Span, Upper, Weight
 from ebmt.report import best_constants, check
-from ebmt.slabs import CAUCHY, LAPLACE, Laplace
+from ebmt.slabs import CAUCHY, LAPLACE, CustomSlab, Laplace
+from tests.slabs.examples import custom
 
 
 def under(slab, function, **declaration):
@@ -82,3 +83,36 @@ def test_a_result_that_is_about_other_slabs_is_refused():
         check("R1", slab=CAUCHY)
     with pytest.raises(ValueError, match="slab must be"):
         check("S-11", slab="laplace")
+
+
+@pytest.mark.parametrize("name", ["Cauchy", "stretched"])
+def test_a_lemma_holds_under_a_custom_slab(name):
+    for result in ("A46", "S-11", "S-13"):
+        report = check(result, slab=custom(name))
+        assert report, report
+        assert not report.caution
+
+
+def test_a_normal_slab_breaks_its_assumptions():
+    normal = custom("normal")
+    for name in ("A45", "A46", "A50", "A51"):
+        assert check(name, slab=normal).verdicts[0].status == "fails"
+    report = check("A47", slab=normal)
+    assert report
+    assert "breaks the assumptions A45, A46" in repr(report)
+    found = under(normal, lambda m, x: Le(x, m.Lambda), x=Span(0, 1))
+    assert (found.status, "has none" in found.note) == ("undecided", True)
+
+
+def test_a_wrong_kappa_is_seen_by_the_search_too():
+    wrong = CustomSlab(lambda m, x: -m.log1p(x * x), kappa=1.5)
+    far, *sampled = check("A46", slab=wrong).verdicts
+    assert (far.status, "κ = 2" in far.note) == ("fails", True)
+    assert any(v.status == "fails" and "no C seems to exist" in v.note for v in sampled)
+
+
+def test_floats_alone_say_what_they_could_not_decide():
+    found = under(custom("Cauchy"), lambda m, w: Le(m.zeta(w), m.zeta(w) + w), w=Weight())
+    assert found.domain.endswith("points too close to call")
+    tied = under(custom("Cauchy"), lambda m, w: Le(m.zeta(w), m.zeta(w)), w=Weight())
+    assert tied.status == "undecided"
