@@ -62,7 +62,8 @@ def _by_hand(claim: AnyClaim, step: Reduction, slab: Slab, sampled: Verdict) -> 
             return replace(sampled, status="undecided", note=note)
     if not premises or any(found.evidence not in PROOFS for found in premises.values()):
         return sampled
-    note = f"by hand, on the page: {step.text}. From: {'; '.join(p.name for p in premises)}"
+    how = "by hand, on the page" if claim.in_book else "by a step of yours, which is not checked"
+    note = f"{how}: {step.text}. From: {'; '.join(p.name for p in premises)}"
     if parts := [found.domain for p, found in premises.items() if not _is_complete(p, slab, found)]:
         listed = dict.fromkeys(part.removeprefix(_FOLLOWS) for part in parts)
         return _as_proof(sampled, "certified", _FOLLOWS + " and from ".join(listed), note)
@@ -70,31 +71,41 @@ def _by_hand(claim: AnyClaim, step: Reduction, slab: Slab, sampled: Verdict) -> 
     return _as_proof(sampled, "proved", domain, note)
 
 
-def _strongest(claim: AnyClaim, slab: Slab) -> Verdict:
-    """Sample first: a proof by algebra or by hand speaks only of where both sides are defined."""
-    found, is_declared = verdict(claim, slab), slab in claim.slabs
-    if found.status == "holds" and claim.expected == "holds":
-        if isinstance(claim, Claim) and (proved := _by_algebra(claim, slab, found)):
-            return proved
-        # Under another slab the premises would each get witnesses of their own.
-        if claim.by and is_declared:
-            found = _by_hand(claim, claim.by, slab, found)
-            if found.evidence == "proved" or found.status != "holds" or not has_certificate(claim):
-                return found
-    if not isinstance(claim, Claim) or (claim.in_book and not has_certificate(claim)):
-        return found
+def _by_prover(claim: Claim, slab: Slab, found: Verdict) -> Verdict:
+    """Return the prover's verdict, unless what was `found` before says more."""
     if not slab.has_formulas("certified"):
         return found.noting("ball arithmetic has no formulas for this slab")
     from ebmt.claims.prover import prove  # loads flint
 
     proof = prove(claim, slab)
-    if found.status == "fails" and found.points and proof.status != "fails":
+    if proof.status == "fails":
+        return proof
+    if found.status == "fails" and found.points:
         return found  # a box that holds must not hide a failure beyond it
-    if proof.status == "undecided" and claim.in_book and not is_declared:
+    if found.evidence in PROOFS and (proof.status, proof.evidence) != ("holds", "proved"):
+        return found
+    if proof.status == "undecided" and claim.in_book and slab not in claim.slabs:
         return found.noting(f"not certified: {proof.note}")
     if proof.status == "holds" and math.isnan(proof.margin):  # a tail alone has no point to show
         return replace(proof, margin=found.margin, worst=found.worst)
     return proof
+
+
+def _strongest(claim: AnyClaim, slab: Slab) -> Verdict:
+    """Sample first: a proof by algebra or by hand speaks only of where both sides are defined."""
+    found = verdict(claim, slab)
+    if found.status == "holds" and claim.expected == "holds":
+        if isinstance(claim, Claim) and (proved := _by_algebra(claim, slab, found)):
+            return proved
+        # Under another slab the premises would each get witnesses of their own.
+        if claim.by and slab in claim.slabs:
+            found = _by_hand(claim, claim.by, slab, found)
+            # A user's step has no page to vouch for it, so the prover still tries to refute it.
+            if found.status != "holds" or (found.evidence == "proved" and claim.in_book):
+                return found
+    if isinstance(claim, Claim) and (has_certificate(claim) or not claim.in_book):
+        return _by_prover(claim, slab, found)
+    return found
 
 
 def _judge(claim: AnyClaim, slab: Slab, backend: str) -> Verdict:

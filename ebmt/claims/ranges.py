@@ -72,7 +72,10 @@ def spell(end: End, witnesses: Mapping[str, str]) -> str:
         return end.text
     if isinstance(end, Witness):
         return witnesses[end.symbol]
-    return end if isinstance(end, str) else f"{end:g}"
+    if isinstance(end, str):
+        return end
+    short = f"{end:g}"
+    return short if float(short) == end else str(end)
 
 
 class Range:

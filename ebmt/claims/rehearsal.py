@@ -159,8 +159,11 @@ def _require_ends(where: str, range_: Range, witnesses: dict[str, str]) -> None:
     low, high = value(range_.low), value(range_.high)
     if low is not None and high is not None and low > high and not isinstance(range_, Among):
         a, b = (spell(end, witnesses) for end in (range_.high, range_.low))
-        if isinstance(range_, Weight) and range_.open_low:
-            raise ValueError(f'{where} lies beyond the cut at {b}; give a deeper low=Cut("...")')
+        if range_.open_low != range_.open_high:
+            cut, end = (b, "low") if range_.open_low else (a, "high")
+            raise ValueError(
+                f'{where} lies beyond the cut at {cut}; give a farther {end}=Cut("...")'
+            )
         right = f"Weight({b}, low={a})" if isinstance(range_, Weight) else f"{kind}({a}, {b})"
         raise ValueError(f"{where} has its ends reversed; write {right}")
 

@@ -28,7 +28,7 @@ _PAST_ONSET = 4  # the cut's exponent is at least this many times the onset's
 # The best constant is found again with the cuts a quarter as far, and a sixteenth. From one to the
 # next, a remainder like 1/ζ shrinks 4-fold and one like 1/√ζ 2-fold, while log ζ does not shrink.
 _NEARER = 1 / 4
-_SETTLING = 0.7
+_SETTLING = 0.85
 _STEEP = 0.5
 _VISIBLE = 0.005  # a smaller relative change could be the search's own error
 

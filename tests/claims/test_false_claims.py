@@ -167,9 +167,27 @@ def reduced(bound, premise_bound, **premise):
 def test_a_reduction_is_no_stronger_than_its_premise():
     found = reduced(0.25, 0.25)
     assert (found.status, found.evidence, found.domain) == ("holds", "proved", "x in [1, ∞)")
-    assert "g decreases" in found.note
     assert reduced(0.25, 0.125).status == "undecided"
     assert reduced(0.125, 0.25).status == "fails"
+
+
+def test_a_users_wrong_step_is_still_refuted():
+    premise = mine(lambda x: Le(0, x + 1), x=Span(0, 1)).claims[0]
+    found = verdict(lambda x: Le(x, 2000), "certified", x=Span(0, INF), by=Reduction("so", premise))
+    assert found.status == "fails"
+
+
+def test_a_step_that_stands_is_named():
+    premise = mine(lambda m, x: Le(m.phi(x), 0.5), x=Span(0, INF)).claims[0]
+    by = Reduction("it depends on x + y", premise)
+    ranges = {"x": Span(0, INF), "y": Span(0, INF), "certify": {"x": (0, 1), "y": (0, 1)}}
+    found = verdict(lambda m, x, y: Le(m.phi(x + y), 0.5), "certified", by=by, **ranges)
+    assert found.evidence == "proved"
+    assert found.note.startswith("by a step of yours, which is not checked: it depends on x + y")
+
+
+def test_an_end_is_shown_with_all_its_digits():
+    assert verdict(lambda x: Le(x, 2), x=Span(0, 0.9999999)).domain == "x in [0, 0.9999999]"
 
 
 def best(function, slab, **declaration):

@@ -47,7 +47,8 @@ def test_a_slip_in_the_function(function, advice, backend):
     [
         (Span(3, 1), "ends reversed; write Span(1, 3)"),
         (Weight("1e-9", low="0.1"), "write Weight(0.1, low=1e-9)"),
-        (Weight("1e-200000"), "give a deeper low="),
+        (Weight("1e-200000"), "give a farther low="),
+        (Span(5000, math.inf), "beyond the cut at 1000; give a farther high="),
         (Weight(2), "numbers in (0, 1]; got 2"),
         (Decades(0, 1), "numbers in (0, inf); got 0"),
         (Level(0, 1), "numbers in (0, 1)"),
