@@ -11,6 +11,7 @@ parts:
       - file: book/start/algebra
       - file: book/start/map
       - file: book/start/constants
+      - file: book/start/other_slabs
       - file: book/start/errata
   - caption: The mathematics
     chapters:

@@ -16,6 +16,7 @@ from ebmt.slabs import Slab
 
 BACKENDS = ("fast", "reference", "certified")
 PROOFS: tuple[Evidence, ...] = ("certified", "proved")
+_MEMORY = 4096  # verdicts or searches: several times what the book has
 _ATTEMPTS = 3  # at witnesses for another slab
 _FOLLOWS = "what follows from "
 
@@ -116,7 +117,7 @@ def _judge(claim: AnyClaim, slab: Slab, backend: str) -> Verdict:
 
 
 # The book's claims are premises of many others. A user's may read globals that change.
-_remembered = lru_cache(4096)(_judge)
+_remembered = lru_cache(_MEMORY)(_judge)
 
 
 def verdict(claim: AnyClaim, slab: Slab, backend: str = "fast") -> Verdict:
@@ -173,8 +174,7 @@ def verdict_under(claim: AnyClaim, slab: Slab, backend: str = "fast") -> Verdict
     return replace(found, status="undecided") if is_doubtful else found
 
 
-def best_witnesses(claim: AnyClaim, slab: Slab, carry: bool = False) -> list[Best]:
-    """Search for each witness's best value. With `carry`, first find those that the slab lacks."""
+def _search(claim: AnyClaim, slab: Slab, carry: bool) -> list[Best]:
     if claim.expected == "fails" or (isinstance(claim, Claim) and claim.step):
         return []
     complete = other_slabs.with_borrowed_witnesses(claim, slab) if carry else claim
@@ -184,3 +184,11 @@ def best_witnesses(claim: AnyClaim, slab: Slab, carry: bool = False) -> list[Bes
     if carry:
         claim = other_slabs.carry(claim, slab).claim
     return [search(claim, slab, witness) for witness in claim.witnesses]
+
+
+_remembered_search = lru_cache(_MEMORY)(_search)
+
+
+def best_witnesses(claim: AnyClaim, slab: Slab, carry: bool = False) -> list[Best]:
+    """Search for each witness's best value. With `carry`, first find those that the slab lacks."""
+    return list((_remembered_search if claim.in_book else _search)(claim, slab, carry))

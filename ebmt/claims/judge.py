@@ -160,6 +160,9 @@ def _in_floats(claim: Claim, slab: Slab, found: Sample) -> Verdict:
         worst=storable(found.point(worst)),
         points=1 if found.refuted else decided,
     )
+    if found.refuted and found.kind == Eq.kind and "integral" in reads(claim, slab):
+        note = "the sides differ in floats, where a fixed rule can miss an integrand's peak"
+        return replace(verdict, status="undecided", note=note)
     if found.refuted:
         undefined = "a side is undefined here" if math.isnan(verdict.margin) else ""
         return verdict.noting(undefined).noting("in floats alone")

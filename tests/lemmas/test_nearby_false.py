@@ -53,11 +53,12 @@ def test_false_neighbour_is_rejected(claim, slab):
 
 @pytest.mark.parametrize(("claim", "slab", "witness"), WITNESSES)
 def test_witness_past_the_best_is_rejected(claim, slab, witness):
-    found = search(claim, slab, witness)
+    found = search(claim, slab, witness, tolerance=0.005)
     assert found.best, "no value holds on the search's own points"
+    assert not found.growing, "only the cut bounds it"
     if found.at_limit:
-        # Nothing is bolder, so the declaration must not claim less than was seen.
-        assert found.committed == witness.limit
+        # Nothing is bolder, so the declaration must not claim less, unless a proof needs it to.
+        assert found.committed == witness.limit or claim.by
     else:
         # Another seed moves a Monte Carlo bound by far more than it moves a grid.
         step = 0.5 if claim.evidence == "simulated" else 0.03

@@ -3,7 +3,7 @@
 import pytest
 
 from ebmt import lemmas
-from ebmt.claims.judge import judge, models
+from ebmt.claims.engine import verdict
 from ebmt.report import Report
 from ebmt.slabs import PAPER_SLABS
 
@@ -20,7 +20,7 @@ ON_REFERENCE = {"S-11", "S-12", "S-13", "S-14", "S-15", "S-16", "S-23"}
 
 def report(result, slab, backend):
     claims = [claim for claim in result.claims if slab in claim.slabs]
-    return Report(result, [judge(claim, models(slab), backend) for claim in claims])
+    return Report(result, [verdict(claim, slab, backend) for claim in claims])
 
 
 @pytest.mark.parametrize(("result", "slab"), PAIRS)
