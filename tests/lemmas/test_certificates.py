@@ -100,7 +100,7 @@ def test_a_tail_agrees_with_ball_arithmetic(claim, slab):
         try:
             proof.run()
         except NoExpansion:
-            assert verdict(claim, slab, "certified").evidence != "proved" or claim.by
+            assert claim.certify, "a claim with no tail must name its box"
             continue
         scope = proof.scope_on(proof.tail)
         proof.place(((arb(0), arb(0)),) * len(claim.variables), scope)
