@@ -12,11 +12,11 @@ from flint import arb, ctx
 from ebmt.certified.jets import Unsure
 from ebmt.certified.model import CertifiedModel
 from ebmt.certified.numbers import Enclosure, Inexact
-from ebmt.claims import boxes, counter_examples
+from ebmt.claims import boxes, counter_examples, gaps
 from ebmt.claims.bisection import Bisection, Finding
 from ebmt.claims.declare import Claim, symbol
 from ebmt.claims.pieces import Place, Sides, Unprovable, compare
-from ebmt.claims.ranges import spell
+from ebmt.claims.ranges import scope_key, spell
 from ebmt.claims.sampler import sides
 from ebmt.claims.verdict import Verdict
 from ebmt.slabs import Slab
@@ -110,7 +110,14 @@ def _attempt(claim: Claim, slab: Slab, bits: int, run: Callable[[], Verdict]) ->
 
 def on_box(claim: Claim, box: boxes.Box, slab: Slab, budget: int, bits: int = BITS) -> Verdict:
     """Prove a claim on a box, or refute it, or name a piece that stays open."""
-    boxed = replace(claim, variables=boxes.ranges(claim.variables, box, claim.witness_values(slab)))
+    variables = boxes.ranges(claim.variables, box, claim.witness_values(slab))
+    # A witness that was an end of a range stays in the scope, for the formulas that name it.
+    constants = {scope_key(w): w for w in claim.witnesses} | dict(claim.constants)
+    boxed = replace(claim, variables=variables, constants=constants)
+    if box and box is claim.certify:
+        boxed = gaps.vetted(
+            boxed, slab
+        )  # it may reach outside the domain, where the gap was proved
     found = _attempt(claim, slab, bits, partial(_on_box, claim, boxed, slab, budget))
     return replace(found, evidence="certified", domain=boxed.domain(slab))
 

@@ -7,9 +7,10 @@ from decimal import ROUND_CEILING, ROUND_FLOOR
 from flint import arb
 
 from ebmt.asymptotic.expansions import Expansion, Tail
+from ebmt.asymptotic.formulas import NoExpansion
 from ebmt.asymptotic.intervals import rounded
 from ebmt.asymptotic.model import TailModel
-from ebmt.claims.ranges import Range, Size, Span
+from ebmt.claims.ranges import Level, Range, Size, Span, Weight
 from ebmt.slabs import Slab
 
 
@@ -40,6 +41,9 @@ _RECIPROCAL = Chart(lambda m: 1 / m.y, is_low=True, y="1/{}")
 
 def charts(range_: Range) -> list[tuple[Chart, ...]]:
     """Return, for each open end, the charts to try, the likeliest first."""
+    is_below_one, is_above_one = isinstance(range_, Level | Weight), isinstance(range_, Size)
+    if (range_.open_high and is_below_one) or (range_.open_low and is_above_one):
+        raise NoExpansion("no tail runs to an open end at 1")
     low: tuple[Chart, ...] = (_DOWN,) if isinstance(range_, Span) else (_WEIGHT, _RECIPROCAL)
     high: tuple[Chart, ...] = (_SIZE, _UP) if isinstance(range_, Size) else (_UP, _SIZE)
     return [low] * range_.open_low + [high] * range_.open_high

@@ -239,6 +239,18 @@ def test_a_box_short_of_the_limit_counts_only_if_it_is_asked_for(function, decla
     assert found.domain.startswith("x in [1, 40]")
 
 
+def test_an_open_end_at_one_is_not_taken_for_infinity():
+    found = verdict(lambda m, t: Le(m.exp(t), 3), t=Level("0.1", Cut("0.999")))
+    assert (found.status, "an open end at 1" in found.note) == ("undecided", True)
+
+
+def test_a_gap_is_not_trusted_on_a_box_that_leaves_the_domain():
+    def relation(m, x):
+        return Le(m.log(x + 7) + 100 * m.maximum(-x, 0) * (x + 1), 7, gap=7 - m.log(x + 7))
+
+    assert verdict(relation, x=Span(0, 10), certify={"x": (-1, None)}).status == "fails"
+
+
 def test_a_box_that_leaves_out_a_closed_end_is_never_a_proof():
     found = verdict(lambda x: Le(2, x), x=Span(1, INF), certify={"x": (3, 40)})
     assert (found.status, found.evidence, found.domain) == ("holds", "certified", "x in [3, 40]")

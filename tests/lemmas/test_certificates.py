@@ -23,8 +23,7 @@ from ebmt.claims.tails import TailProof
 from tests.lemmas.test_nearby_false import falsified
 
 ROOT = Path(__file__).parents[2]
-SUPPLEMENT = [f"S-{n}" for n in range(1, 45)]
-TO_THE_LIMIT = {f"S-{n}" for n in (*range(6, 21), *range(23, 30), 37, 38, 40, 41, 43)}
+TO_THE_LIMIT = [f"S-{n}" for n in (1, 2, *range(6, 30), *range(34, 39), *range(40, 45))]
 
 # A claim may belong to several results.
 OWNERS = {claim: result for result in lemmas.results().values() for claim in result.claims}
@@ -123,12 +122,12 @@ def strongest(id_):
     return {verdict(c, slab, "certified").evidence for c in claims for slab in c.slabs}
 
 
-def test_most_of_the_supplement_is_proved_to_the_limit():
-    proved = {id_ for id_ in SUPPLEMENT if strongest(id_) == {"proved"}}
-    assert proved >= TO_THE_LIMIT, TO_THE_LIMIT - proved
+@pytest.mark.parametrize("id_", TO_THE_LIMIT)
+def test_a_result_is_proved_to_the_limit(id_):
+    assert strongest(id_) == {"proved"}
 
 
-@pytest.mark.parametrize("id_", sorted(TO_THE_LIMIT))
+@pytest.mark.parametrize("id_", TO_THE_LIMIT)
 def test_a_proof_to_the_limit_has_no_stand_in_for_infinity(id_):
     """A closed end at 1000 or at 1e-300 would be a cut that the verdict does not own up to."""
     for claim in lemmas.find(id_).claims:
