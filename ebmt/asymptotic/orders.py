@@ -88,6 +88,7 @@ def above(orders: list[Order]) -> Order:
             if all(c.rational is not None for c in column):
                 break
             top = max(c.range.high for c in column)
-            return order(Exponents(*shared, Coefficient.of((top + abs(top) / 8).mid().fmpq())))
+            shared.append(Coefficient.of((top + abs(top) / 8).mid().fmpq()))  # with room to spare
+            return order(Exponents(*shared))
         shared.append(column[0])
     raise Unsure("a term may not stay bounded")
