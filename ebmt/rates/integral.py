@@ -12,6 +12,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -25,11 +26,13 @@ from ebmt.fitting.procedures import Procedure, Test
 from ebmt.rates.inversion import BLURS, Split, split
 from ebmt.rates.problem import ABOVE, BELOW, SHARPNESS, Part, Problem, blur_error, unreachable
 from ebmt.rates.proportions import FNP
+from ebmt.rates.terms import UNDERFLOW
 
 TOLERANCE = 1e-4  # no result with a larger error is returned
 _AIM = 4e-5  # the blur is sharpened until its effect is below this
 _QUADRATURE = 2e-6  # the aim of each integral over the cut
 _NEGLECTED = 1e-8  # the chance that ŵ lies beyond an end of the integral
+_WIDEST = 4.0  # a stretch of cuts in which the quadrature cannot overlook a normal density
 _LEAST_FNR = 1e-290  # that keeps its digits
 
 
@@ -49,6 +52,14 @@ def log_weight_at(p: Table, test: int, level: float, cut: float) -> float:
     if test == Test.M:
         evidence += math.log1p(-min(minus_ratio(p, cut) * math.exp(-evidence), 1.0))
     return -softplus(evidence - math.log1p(-level))
+
+
+def _with_stops(cuts: list[float], means: np.ndarray) -> list[float]:
+    """Add the whole numbers near a mean to any wide stretch. A steep slab's cut leaps with w."""
+    stops = np.unique(np.round(means)[:, None] + np.arange(-UNDERFLOW, UNDERFLOW + 1))
+    wide = [(low, high) for low, high in pairwise(cuts) if high - low > _WIDEST]
+    inside = [stops[(low < stops) & (stops < high)] for low, high in wide]
+    return np.sort(np.concatenate([cuts, *inside])).tolist()
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +86,9 @@ class _Rule:
             cuts.add(self.cut(log_w))
             if chance <= _NEGLECTED * scale:
                 break
-        return sorted(cuts), chance * np.array([1, fnr if sign == ABOVE else 1])
+        return _with_stops(sorted(cuts), self.problem.groups.means), chance * np.array(
+            [1, fnr if sign == ABOVE else 1]
+        )
 
     def around(self, pivot: float, lowest: float, fnr: float) -> Part:
         """Return what the weights on both sides of the pivot add. `fnr` is that at the pivot."""

@@ -1,7 +1,7 @@
 """A search for the θ with the largest FDR. What it finds is a lower bound on the supremum."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from ebmt.slabs import CAUCHY, Slab
 # The peak in μ is narrow for the most signals, and lies within this reach of `_faintest`.
 _FINE_STEP, _COARSE_STEP, _REACH = 0.1, 0.5, 2.0
 _POWERS = (1, 0.5, 0)  # of the most signals: the numbers that are tried
+_COUNT_STEP = 0.25  # in the log of the number of signals
 _DECIMALS = 3  # of a mean
 _SURE = 8.0  # a signal this far above √(2 log n) is always found
 _TRIALS_PER_SIZE = 9  # of the simplex search over a mixture
@@ -44,7 +45,7 @@ def _strong(n: float) -> float:
     return _faintest(n, 1) + _SURE
 
 
-def _worst(found: Iterator[Worst]) -> Worst:
+def _worst(found: Iterable[Worst]) -> Worst:
     return max(found, key=lambda one: one.fdr)
 
 
@@ -66,7 +67,24 @@ def _one_size(judge: Judge, n: float, most: float) -> Worst:
     around = means[max(i - 1, 0)], means[min(i + 1, len(means) - 1)]
     options = {"xatol": (around[1] - around[0]) / 60}
     peak = minimize_scalar(lambda mean: -at(count, mean).fdr, bounds=around, options=options)
-    return _worst(at(count, mean) for mean in (means[i], peak.x))
+    return _other_count(judge, most, _worst(at(count, mean) for mean in (means[i], peak.x)))
+
+
+def _other_count(judge: Judge, most: float, best: Worst) -> Worst:
+    """Climb over the number of equal signals, if a few more or fewer raise the FDR."""
+    from scipy.optimize import minimize_scalar
+
+    ((count, mean),) = best.signals
+
+    def at(log_count: float) -> Worst:
+        return judge(((min(max(float(round(math.exp(log_count))), 1.0), most), mean),))
+
+    nearby = _worst(at(math.log(count) + step) for step in (-_COUNT_STEP, _COUNT_STEP))
+    if nearby.fdr <= best.fdr + best.error:
+        return best
+    options = {"xatol": _COUNT_STEP / 10}
+    peak = minimize_scalar(lambda x: -at(x).fdr, bounds=(0, math.log(most)), options=options)
+    return _worst([nearby, at(peak.x)])
 
 
 def _one_more_size(judge: Judge, n: float, most: float, base: Pairs) -> Worst:
@@ -151,4 +169,4 @@ def least_favourable(
         if mixture.signals:
             mixture = _one_more_size(judge, n, most, mixture.signals)
             best = mixture if mixture.fdr > (1 + _GAIN) * best.fdr + best.error else best
-    return _worst(iter((best, judge(()))))
+    return _worst([best, judge(())])

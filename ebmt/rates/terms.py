@@ -23,7 +23,7 @@ _RISE = 3.0  # in log(g/φ), where Y has poles π off the axis
 _PHASE = 7.0  # in radians, at the highest frequency
 
 _SATURATED = 30.0  # from this log(w·g/φ) on, Y is 1 to 13 digits
-_UNDERFLOW = 39.0  # φ is 0 in float64 from here on
+UNDERFLOW = 39.0  # φ is 0 in float64 from here on
 _LOG_UNSEEN = math.log(1e-11)  # a panel that expects fewer values need not follow the phase
 _MOST_PANELS = 20_000
 
@@ -105,7 +105,7 @@ def _is_seen(score: Score, line: Line, x: float, after: float, low: float, high:
 def _edges(p: Table, score: Score, cut: float, detail: float, line: Line) -> list[float]:
     """Return the panels' ends. The last is below 0 if there would be too many."""
     core = 2 + math.log1p(1 / detail)  # e^(zY) is nearly constant beyond ± this log(w·g/φ)
-    last = score.means[-1] + _UNDERFLOW
+    last = score.means[-1] + UNDERFLOW
     x, edges = 0.0, [0.0]
     while x < last:
         height = score.log_w + log_ratio(p, x)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from scipy.stats import binom, norm
+from scipy.stats import binom, ncx2, norm
 
 import ebmt
 from ebmt.fast.table import table
@@ -109,6 +109,15 @@ def test_very_many_signals_fix_the_weight(slab):
     w = ebmt.w_star(n, s, slab=slab)
     false = n * 2 * norm.sf(ebmt.chi(ebmt.r(w, t), slab=slab))
     assert one(n, [(s, 30)], t, "EBayesq", slab).fdr == pytest.approx(false / (false + s), 1e-7)
+
+
+@pytest.mark.parametrize("method", ["EBayesL", "EBayesq"])
+def test_a_slab_so_steep_that_the_weight_is_at_an_end(method):
+    # β is then in proportion to x² − 1, and all is rejected if Σx² > n, or else nothing.
+    found = one(1000, [(10, 3)], 0.05, method, ebmt.Laplace(1e5))
+    nothing = ncx2.cdf(1000, 1000, 10 * 3**2)
+    assert found.fdr == pytest.approx(0.99 * (1 - nothing), abs=1e-4)
+    assert found.fnr == pytest.approx(nothing, abs=1e-4)
 
 
 def test_the_hybrid_with_no_signal_is_bonferroni():

@@ -16,6 +16,11 @@ def test_it_beats_a_plain_grid_and_reports_its_own_fdr():
     assert error_rates(1e7, worst.signals, **setting).fdr[0] == worst.fdr
 
 
+def test_the_worst_number_of_signals_need_not_be_the_most():
+    grid = [error_rates(20, [(count, 10)]).fdr[0] for count in range(1, 21)]
+    assert least_favourable(20, 20, sizes=1).fdr == pytest.approx(max(grid), rel=1e-3)
+
+
 def test_one_signal_leaves_no_room_for_a_mixture():
     assert len(least_favourable(100, 1).signals) <= 1
 

@@ -93,7 +93,7 @@ def above_w0(slab: Slab) -> list[Event]:
     return events
 
 
-# The witness is the Poisson limit of many faint signals, which no constant for all n can beat.
+# The witness is the Poisson limit of many signals a little below ζ, which no constant can beat.
 @S3.cases(
     "(S-1): P(ŵ > w₀) ≤ exp(−C₀ν²M)",
     f"{_IN_WORDS} or none, M from 1 to log n, ν from 0.2 to 1",

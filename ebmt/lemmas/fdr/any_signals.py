@@ -122,7 +122,7 @@ at_the_worst(
 # The constant that t = 3/4 needs takes the bound above 1 at t = 0.2, so small t has its own.
 at_the_worst(
     T2,
-    "the same for t ≤ 0.2",
+    "the same for t from 0.01 to 0.2",
     "EBayesq",
     _t_log_t,
     levels=(0.01, 0.05, 0.2),

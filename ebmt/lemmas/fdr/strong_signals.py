@@ -133,7 +133,7 @@ def poisson_term(slab: Slab, C: float) -> Cases:
 
 
 @T3.claim(
-    "the proof's ratio EV/(EV + s) at w* → t at that rate times t(1 − t)(1 + |log(t/(1 − t))|)",
+    "ρ → t at the rate t(1 − t)(1 + |log(t/(1 − t))|)·log log(n/s)/log(n/s)^(κ/2)",
     N=FromN("N", cauchy="100", laplace="100"),
     t=Level(),
     n_per_s=Size(Formula("N/(1 − t)", lambda N, t: N / (1 - t)), LARGEST),
