@@ -28,14 +28,15 @@ def _knots(m: Model[R], x: R) -> list[R]:
     return [zero, m.maximum(x - _REACH, zero), peak, peak + _REACH]
 
 
-def half_convolution(m: Model[R], density: Callable[[R], R], x: R) -> R:
-    """Return ∫ φ(x − u)·density(u) du over u > 0."""
-    return to_infinity(m, lambda u: m.phi(x - u) * density(u), *_knots(m, x))
+def half_convolution(m: Model[R], density: Callable[[R], R], x: R, pull: R | int = 0) -> R:
+    """Return ∫ φ(x − u)·density(u) du over u > 0. The integrand peaks near x + `pull`."""
+    return to_infinity(m, lambda u: m.phi(x - u) * density(u), *_knots(m, x + pull))
 
 
-def convolution(m: Model[R], density: Callable[[R], R], x: R) -> R:
+def convolution(m: Model[R], density: Callable[[R], R], x: R, pull: R | int = 0) -> R:
     """Return (density⋆φ)(x). The halves are apart because a slab has a corner at 0."""
-    return half_convolution(m, density, x) + half_convolution(m, lambda u: density(-u), -x)
+    below = half_convolution(m, lambda u: density(-u), -x, -pull)
+    return half_convolution(m, density, x, pull) + below
 
 
 def convolved_tail(m: Model[R], density: Callable[[R], R], x: R) -> R:

@@ -230,7 +230,7 @@ def H_grows_at_half(m: Model[R], nu: R, w: R, mu: R, K: R) -> Le:
 
 
 @S5.claim(
-    f"(S-4) with K = {_K}, for every ν",
+    f"(S-4) with K = {_K} for other ν",
     nu=Level("1e-6"),
     w=Weight("0.5"),
     mu=LINE,

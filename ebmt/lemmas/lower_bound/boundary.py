@@ -98,7 +98,7 @@ S32 = Result(
     page="lower_bound/s32",
 )
 
-_EXACT = "s from 1 to 1e4, sε from 0.001 to 3000"
+_EXACT = "every s and ε; tried for s from 1 to 1e4, sε from 0.001 to 3000"
 _BERNSTEIN = Reduction("Bernstein's inequality, with 𝓜 = 1", bernstein)
 
 
@@ -188,7 +188,8 @@ def _proof_gain(n: float, s: int, t: float) -> float:
 
 @S33.cases(
     "1 − FDR − FNR ≤ 1/t + 18/s, from the exact binomial tails",
-    "s from 1 to 1e5, t from 1 to 1000, n from (1 + 2t)²s, where b_n = 0, to 1e100",
+    "every s and t; tried for s from 1 to 1e5, t from 1 to 1000, "
+    "n from (1 + 2t)²s, where b_n = 0, to 1e100",
     evidence="sampled",
     by=Reduction("integrate the two tails over ε", signal_step, null_step, size_increases),
 )

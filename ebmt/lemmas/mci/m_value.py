@@ -95,7 +95,9 @@ def m_falls_with_w(m: Model[R], x: R, w: R) -> Increasing:
 S35 = Result("S-35", "MCI thresholds the m-value", page="mci/s35")
 _WEIGHTS = (1e-300, 1e-30, 1e-7, 1e-3, 0.1, 0.5, 0.9, 1 - 1e-9)
 _LEVELS = (2.0**-30, 2.0**-10, 0.0625, 0.25, 0.5 - 2.0**-20)  # so that 1 − t is exact
-_SETTINGS = "8 weights from 1e-300 to 1 − 1e-9, 5 levels from 1e-9 to 0.499999"
+_SETTINGS = (
+    "every x, w and t; tried at 8 weights from 1e-300 to 1 − 1e-9, 5 levels from 1e-9 to 0.499999"
+)
 _QUANTILES = Reduction("the definition of a quantile", m_is_a_posterior_mass, slab_positive)
 
 

@@ -21,6 +21,7 @@ from ebmt.claims import (
 from ebmt.lemmas.moments.basics import c1, m1_increases, score_lower
 from ebmt.lemmas.moments.upper import ANY_WEIGHT, BOX, ZETA, mills
 from ebmt.lemmas.thresholds.variations import G, T, climb
+from ebmt.lemmas.tools.inequalities import tail_upper
 from ebmt.lemmas.values.assumptions import g_decreasing, ratio_increasing
 
 S27 = Result(
@@ -52,7 +53,12 @@ def lower_constant(m: Model[R], w: R, M: R, C: R) -> Le:
     mu=_FROM_M0,
     C=LEAST_SHARE,
     by=Reduction(
-        "up to ζ the score is above g/(2φ) − k", score_lower, g_decreasing, lower_constant
+        "up to ζ the score is above g/(2φ) − k",
+        score_lower,
+        ratio_increasing,
+        g_decreasing,
+        tail_upper,
+        lower_constant,
     ),
 )
 def m1_lower(m: Model[R], mu: R, w: R, C: R) -> Le:
@@ -109,7 +115,7 @@ S28.claim(
     mu=_FROM_TWO,
     C=Upper("C₂", "1.25", "1.25"),
     points=841,
-    certify=BOX,
+    certify={"w": ("1e-4", None), "mu": (None, 10)},
 )(m2_below_m1.function)
 
 

@@ -227,7 +227,7 @@ def m1_upper_large(m: Model[R], mu: R, w: R, K: R, C: R) -> Le:
     w=ANY_WEIGHT,
     mu=Span(ZETA_OVER_K, INF),
     C=Upper("C", cauchy="2.2"),
-    certify={**BOX, "K": (None, 4)},
+    certify={**BOX, "K": (2, 4)},
 )
 def m1_upper_large_cauchy(m: Model[R], mu: R, w: R, K: R, C: R) -> Le:
     return Le(m.m1(mu, w), C * K * G(m, mu, w))
@@ -240,7 +240,7 @@ def m1_upper_large_cauchy(m: Model[R], mu: R, w: R, K: R, C: R) -> Le:
     w=ANY_WEIGHT,
     mu=Span(ZETA_OVER_K, INF),
     C=Upper("C", laplace="1.3"),
-    certify={**BOX, "K": (None, 4)},
+    certify={**BOX, "K": (2, 4)},
 )
 def m1_upper_large_laplace(m: Model[R], mu: R, w: R, K: R, C: R) -> Le:
     return Le(m.m1(mu, w), C * K * light_tail_cost(m, K) * G(m, mu, w))

@@ -24,7 +24,14 @@ from ebmt.claims import (
     Weight,
 )
 from ebmt.lemmas.thresholds.sizes import chi_below_xi, xi_below_zeta
-from ebmt.lemmas.values.assumptions import HALF_LINE, LINE, g_decreasing, tail_ratio_increasing
+from ebmt.lemmas.values.assumptions import (
+    HALF_LINE,
+    LINE,
+    g_decreasing,
+    g_positive,
+    ratio_increasing,
+    tail_ratio_increasing,
+)
 from ebmt.model import absolute
 
 S15 = Result(
@@ -102,6 +109,9 @@ for low, high, *onsets in [
     )(xi_near_zeta)
 
 
+_MONOTONE = ratio_increasing, tail_ratio_increasing, g_decreasing, g_positive
+
+
 def _up_to_level(
     ratio: str, function: Callable[..., Le], high: str, eps: str, onset: Onset
 ) -> None:
@@ -114,7 +124,7 @@ def _up_to_level(
     S16.claim(
         f"{name}, for t ≤ {high}",
         t=Level(Cut("1e-9"), high),
-        by=Reduction("the ratio grows with t", top, g_decreasing, tail_ratio_increasing),
+        by=Reduction("the ratio grows with t", top, *_MONOTONE),
         **common,
     )(function)
 

@@ -110,7 +110,7 @@ for name, function, high, eps, *onsets in [
         f"{bound}, for z ≤ {high}",
         **common,
         z=Size(1, high),
-        by=Reduction("the ratio falls as z grows", top, ratio_increasing, g_decreasing),
+        by=Reduction("the ratio falls as z grows", top, ratio_increasing, g_decreasing, g_positive),
     )(function)
 
 
@@ -142,7 +142,9 @@ for name, relation in [("≥ d/(2d − 1)", T_falls_little), ("≤ d", T_grows_l
         given=Formula("g(ζ(w/z)) ≥ g(ζ(w))/2", lambda m, w, z: _density_ratio(m, w, z) - 0.5),
         points=20000,
         d=_STRETCH,
-        by=Reduction("the ratio is set by ζ(w/z)/ζ(w) ≤ d", stretch_halves_g, g_decreasing),
+        by=Reduction(
+            "the ratio is set by ζ(w/z)/ζ(w) ≤ d", stretch_halves_g, g_decreasing, ratio_increasing
+        ),
     )(relation)
 
 

@@ -65,7 +65,7 @@ def quantile_lower(m: Model[R], y: R) -> Le:
     return Le(m.sqrt(square), m.Phi_bar_inv(y))
 
 
-@S40.claim("Φ̄⁻¹(y) ≤ √(2L)", y=_BELOW_HALF, certify={})
+@S40.claim("Φ̄⁻¹(y) ≤ √(2L)", y=Weight("0.5"), certify={})
 def quantile_upper(m: Model[R], y: R) -> Le:
     return Le(m.Phi_bar_inv(y), m.sqrt(-2 * m.log(y)))
 
@@ -174,8 +174,9 @@ def best_tilt(m: Model[R], A: R, V: R) -> Eq:
 
 
 @S42.cases(
-    "log P(ΣWᵢ > A) ≤ −A²/(2V + 2𝓜A/3), for centred Bernoulli variables",
-    f"exact tails of {_COUNTS}; up to 30 values of A each, out to the largest possible",
+    "log P(ΣWᵢ > A) ≤ −A²/(2V + 2𝓜A/3)",
+    f"every law; tried on the exact tails of {_COUNTS}, "
+    "at up to 30 values of A each, out to the largest possible",
     evidence="sampled",
     by=Reduction("Markov's inequality for exp(λΣWᵢ)", exponential_remainder, best_tilt),
 )
@@ -288,7 +289,7 @@ def _share_bound(C: float) -> Cases:
         yield case, Le(share, math.exp(-EU) + C * ET / EU)
 
 
-_SHARES = f"exact sums, with U from {_COUNTS}, and 8 laws for T"
+_SHARES = f"every law; tried on exact sums, with U from {_COUNTS}, and 8 laws for T"
 
 
 _BEST_SHARE = Upper("C", every="1.4")

@@ -36,7 +36,8 @@ A44 = _assumption(44, "g is a smooth, symmetric density")
 
 @A44.claim("g = γ⋆φ", x=LINE, points=FEW)
 def g_is_the_convolution(m: Model[R], x: R) -> Eq:
-    return Eq(m.g(x), convolution(m, m.gamma, x))
+    # The posterior mean is x + (log g)′(x), which a steep slab takes far from x.
+    return Eq(m.g(x), convolution(m, m.gamma, x, pull=m.log_g_slope(x)))
 
 
 @A44.claim("g is positive", x=LINE)

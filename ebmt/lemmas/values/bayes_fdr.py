@@ -84,7 +84,7 @@ def bayes_fdr(slab: Slab, n: int, w: float, alpha: float, rule: str) -> tuple[fl
     return float((law * false / np.maximum(false + true, 1)).sum()), float(law.ravel()[1:].sum())
 
 
-_EXACT = "n in {1, 7, 60}, w from 1e-9 to 0.9, α from 1e-9 to 0.99"
+_EXACT = "every n, w and α; tried for n in {1, 7, 60}, w from 1e-9 to 0.9, α from 1e-9 to 0.99"
 _ONE_COORDINATE = "given the decisions, the coordinates are independent"
 
 
