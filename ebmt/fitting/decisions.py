@@ -11,7 +11,7 @@ from ebmt.fast.threads import BLOCK
 from ebmt.fitting import rules
 from ebmt.fitting.procedures import Procedure, Test
 from ebmt.fitting.rules import CLOSED, Rule
-from ebmt.fitting.scan import Scan, between, count_above, count_large_p
+from ebmt.fitting.scan import Scan, between, count_above, count_large_p, probes
 
 _BANDS = 8  # a band holds about this fraction of the data at most, which bounds the memory
 _PROBES = 1024  # values sampled to place the bands' edges
@@ -38,9 +38,7 @@ def _edges(z: np.ndarray, high: float, low: float) -> list[float]:
     """Return decreasing |z| that split (low, high] into bands of bounded size."""
     if len(z) <= BLOCK:
         return [high, low]
-    # Multiples of the golden ratio fall in step with no pattern in the data.
-    places = np.arange(_PROBES) * ((math.sqrt(5) - 1) / 2) % 1 * len(z)
-    sample, step = between(z[places.astype(int)], low, high), _PROBES // _BANDS
+    sample, step = between(probes(z, _PROBES), low, high), _PROBES // _BANDS
     return sorted({high, *sample[step::step].tolist(), low}, reverse=True)
 
 

@@ -90,7 +90,7 @@ def fit(
         Degrees of freedom, from 0.1 up, given like `se`. x/se is then a t statistic, and z is the
         normal score with the same tail probability. Posterior estimates allow for Student's
         noise: a strong effect gets about its t interval.
-    slab : QuasiCauchy, Laplace or CustomSlab, optional
+    slab : Slab, optional
         The law of an effect that is not 0. The default is quasi-Cauchy, or ``Laplace("estimate")``
         under ``prior_on="x"``. An estimated rate is at most 3 per standard error.
     prior_on : {"z", "x"}

@@ -16,11 +16,12 @@ import numpy as np
 
 from ebmt.fast.threads import BLOCK, by_block
 from ebmt.fitting.inputs import Scores
+from ebmt.fitting.rules import MEDIAN
+from ebmt.fitting.scan import probes
 from ebmt.fitting.student import normal_scores
 
 FEWEST = 100  # values: the spread's standard error is then 11%
 
-_QUARTILE = 0.6744897501960817  # of N(0, 1)
 _VARIANCE = 2 / math.sqrt(3)  # n times that of the logarithm of the spread
 _BINS, _REACH = 1 << 13, 16  # a long sample is binned this finely, to so many rough spreads
 _STEPS, _TOLERANCE = 200, 1e-10
@@ -60,9 +61,7 @@ def standardised(scores: Scores, null: Null) -> Scores:
 def sample(z: np.ndarray) -> np.ndarray:
     """Return the values that are not missing; of a long array, a block's worth from all over."""
     if len(z) > BLOCK:
-        # Multiples of the golden ratio fall in step with no pattern in the data.
-        places = np.arange(BLOCK) * ((math.sqrt(5) - 1) / 2) % 1 * len(z)
-        some = z[places.astype(int)]
+        some = probes(z, BLOCK)
         if np.isnan(some).mean() < 0.9:
             z = some
     return z[~np.isnan(z)].astype(float, copy=False)
@@ -110,7 +109,7 @@ def _within(outer: Null, inner: Null) -> Null:
 def _normal_null(z: np.ndarray, folded: bool) -> Null | None:
     some = sample(z)
     middle = 0.0 if folded else float(np.median(some))
-    rough = Null(middle, float(np.median(abs(some - middle))) / _QUARTILE)
+    rough = Null(middle, float(np.median(abs(some - middle))) / MEDIAN)
     if not 0 < rough.spread < math.inf:
         return None
     if len(z) > BLOCK:

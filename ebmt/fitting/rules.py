@@ -11,6 +11,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 
 from ebmt.fast.densities import log_G_bar
 from ebmt.fast.jit import inlined, kernel
@@ -78,20 +79,20 @@ def _harmonic(n: float) -> float:
     return math.log(n) + np.euler_gamma + 0.5 / n - v * (1 / 12 - v * (1 / 120 - v / 252))
 
 
-@kernel
+@register_jitable  # Python runs this as it stands: to call a kernel would cost more than the work
 def prepare(p: Table, codes: Codes, level: float, w: float, n: float, large_p: float) -> Rule:
     """Return a procedure's rule for n values, of which `large_p` have a p-value above its λ."""
-    test = codes.test
-    if codes.fallback != test and w <= omega(p, n):
-        test = codes.fallback
+    test, fallback, step_up = int(codes["test"]), int(codes["fallback"]), int(codes["step_up"])
+    if fallback != test and w <= omega(p, n):
+        test = fallback
     nulls = n
-    if codes.step_up == StepUp.BY:
-        nulls = n * _harmonic(n)
-    elif codes.step_up == StepUp.STOREY:
-        nulls = 2 * (1 + large_p)
-    elif codes.step_up == StepUp.GUARD:
+    if step_up == StepUp.GUARD:
         nulls = 1 + large_p
-    return Rule(test, codes.step_up, level, w, n, nulls)
+    elif step_up == StepUp.STOREY:
+        nulls = 2 * (1 + large_p)
+    elif step_up == StepUp.BY:
+        nulls = n * _harmonic(n)
+    return Rule(test, step_up, level, w, n, nulls)
 
 
 @kernel

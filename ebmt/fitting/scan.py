@@ -124,6 +124,12 @@ def scan(values: np.ndarray, own: bool) -> Scan:
     return Scan(z, panels, top, floor, *map(sum, zip(*tallies, strict=True)))
 
 
+def probes(z: np.ndarray, count: int) -> np.ndarray:
+    """Return so many of the values, from all over."""
+    # Multiples of the golden ratio fall in step with no pattern in the data.
+    return z[(np.arange(count) * ((math.sqrt(5) - 1) / 2) % 1 * len(z)).astype(int)]
+
+
 def storage(values: np.ndarray) -> type:
     """Return the type in which to keep values: float64, or float32 where that halves a lot."""
     return np.float32 if values.dtype.char == "f" and values.size > BLOCK else np.float64

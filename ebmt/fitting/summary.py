@@ -31,7 +31,7 @@ class Summary:
         How many values were fitted.
     left_out : int
         How many were missing or masked.
-    slab : QuasiCauchy, Laplace or CustomSlab
+    slab : Slab
     prior_on : str
         "z" or "x".
     w : float

@@ -94,7 +94,7 @@ def score_error(n: float, s: float, w: float, slab: Slab = CAUCHY) -> float:
         The number of values, and of signals among them.
     w : float
         The weight at which the score is taken, such as w*.
-    slab : QuasiCauchy or Laplace
+    slab : Slab
         The slab.
 
     Examples

@@ -129,7 +129,7 @@ def simulate(
     theta : array_like, optional
         Your own vector of means, in standard errors, with 0 for each null. It takes the place of
         `n`, `s`, `mu` and `signal`, and the result then has no column mu.
-    slab : QuasiCauchy, Laplace or CustomSlab
+    slab : Slab
         The slab that the procedures use. It must be fixed: no rate is estimated.
     signal : {"constant", "uniform"}
         Every signal is μ, or each is drawn afresh from the uniform law between 0 and 2μ.
