@@ -33,7 +33,7 @@ class Fitted:
         self, data: Scan, scores: Scores, request: Request, null: Null, note: str | None
     ) -> None:
         self._data = data  # like `scores`, already standardised by the null
-        self._request, self._fitted_null = request, null
+        self._request, self._null = request, null
         self._scores = scores._replace(z=data.z, x=None)  # without the user's own arrays
         self._layout, self._se, self._df, self._t = scores.layout, scores.se, scores.df, scores.t
         self._note = note  # what the diagnostics said
@@ -84,7 +84,7 @@ class Fitted:
     @property
     def null(self) -> Null:
         """The ``centre`` and ``spread`` of the null: 0 and 1, unless ``null="empirical"``."""
-        return self._fitted_null
+        return self._null
 
     @property
     def z(self) -> Any:

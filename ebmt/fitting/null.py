@@ -18,7 +18,7 @@ from ebmt.fast.threads import BLOCK, by_block
 from ebmt.fitting.inputs import Scores
 from ebmt.fitting.rules import MEDIAN
 from ebmt.fitting.scan import probes
-from ebmt.fitting.student import normal_scores
+from ebmt.fitting.student import normal_scores, t_values
 
 FEWEST = 100  # values: the spread's standard error is then 11%
 
@@ -106,11 +106,16 @@ def _within(outer: Null, inner: Null) -> Null:
 
 
 @np.errstate(over="ignore", invalid="ignore")
+def _rough(some: np.ndarray, quartile: float, folded: bool) -> Null | None:
+    """Return the null from the median and the median deviation, for noise with this quartile."""
+    middle = 0.0 if folded else float(np.median(some))
+    spread = float(np.median(abs(some - middle))) / quartile
+    return Null(middle, spread) if 0 < spread < math.inf else None
+
+
 def _normal_null(z: np.ndarray, folded: bool) -> Null | None:
     some = sample(z)
-    middle = 0.0 if folded else float(np.median(some))
-    rough = Null(middle, float(np.median(abs(some - middle))) / MEDIAN)
-    if not 0 < rough.spread < math.inf:
+    if not (rough := _rough(some, MEDIAN, folded)):
         return None
     if len(z) > BLOCK:
         found = _solve(*_binned(z, rough), folded)
@@ -121,7 +126,7 @@ def _normal_null(z: np.ndarray, folded: bool) -> Null | None:
 
 def _student_null(t: np.ndarray, df: np.ndarray | float, folded: bool) -> Null | None:
     """Rescale t until its normal scores have the standard null."""
-    null = _normal_null(t, folded)
+    null = _rough(sample(t), t_values(np.array([MEDIAN]), float(np.median(df))).item(), folded)
     for _ in range(_STEPS):
         if not (null and (left := _normal_null(normal_scores(_rescaled(t, null), df), folded))):
             return None

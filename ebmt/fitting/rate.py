@@ -53,8 +53,7 @@ def _evidence(z: np.ndarray, a: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @np.errstate(divide="ignore")
 def _weight(ratio: np.ndarray, counts: np.ndarray, w_min: float) -> float:
-    # If β rounded to −1, the score would be infinite at w = 1.
-    return score.solve(1 / np.maximum(ratio - 1, 1e-12 - 1), counts, w_min)
+    return score.solve(1 / np.maximum(ratio - 1, score.LEAST_BETA), counts, w_min)
 
 
 def weight(z: np.ndarray, a: np.ndarray, w_min: float) -> float:

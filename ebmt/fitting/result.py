@@ -44,7 +44,7 @@ class Fit(Discoveries, Effects):
         level = DEFAULT.level(level)
         made, other = self._decisions(level), self._under_estimated_null()
         return Summary(
-            n=self.n,
+            n=int(self.n),
             left_out=len(self._data.z) - self.n,
             slab=self._slab,
             prior_on=self._request.prior_on,

@@ -28,7 +28,7 @@ class Scan:
     """What one pass learns. Missing values are NaN in z, and count nowhere."""
 
     z: np.ndarray  # flat, float64 or float32, and the fit's own
-    panels: np.ndarray  # the power sums of score.py
+    panels: np.ndarray  # the power sums of score.py; a short tail is only in `top`
     top: np.ndarray  # every |z| above `floor`, in decreasing order
     floor: float  # inf if the tail is too long to keep
     n: int
@@ -87,32 +87,34 @@ def _decreasing(negated: np.ndarray) -> np.ndarray:
     return np.negative(negated, negated)
 
 
-def _summarise(z: np.ndarray) -> tuple[np.ndarray, np.ndarray, _Counts]:
-    """Return the panels, the top and the counts of one block."""
+def _summarise(z: np.ndarray, floor: float) -> tuple[np.ndarray, np.ndarray, _Counts]:
+    """Return one block's first panel, which is the bulk, its top and its counts."""
+    panels = np.zeros((1, score.POWERS))
+    negated, counts = _census(z, panels, floor, z_of_p(_USUAL))
+    return panels, _decreasing(negated), counts
+
+
+def _with_tail(bulk: np.ndarray, top: np.ndarray) -> np.ndarray:
     panels = np.zeros((score.PANELS, score.POWERS))
-    negated, counts = _census(z, panels, BULK, z_of_p(_USUAL))
-    top = _decreasing(negated)
+    panels[:1] = bulk
     score.add_tail(panels, top)
-    return panels, top, counts
+    return panels
 
 
 def scan(values: np.ndarray, own: bool) -> Scan:
     """Summarise flat z-scores. Unless they are the fit's `own`, copy them on the way."""
     if len(values) <= BLOCK:
         z = values if own else values.astype(float)
-        if len(z) > _FEW // 2:
-            panels, top, counts = _summarise(z)
-            return Scan(z, panels, top, BULK, *counts)
-        panels = np.zeros((1, score.POWERS))
-        negated, counts = _census(z, panels, -1.0, z_of_p(_USUAL))
-        return Scan(z, panels, _decreasing(negated), -1.0, *counts)
+        floor = BULK if len(z) > _FEW // 2 else -1.0
+        panels, top, counts = _summarise(z, floor)
+        return Scan(z, _with_tail(panels, top) if len(top) > _FEW else panels, top, floor, *counts)
     z = values if own else np.empty(len(values), storage(values))
 
     def task(block: slice) -> tuple[np.ndarray, np.ndarray | None, _Counts]:
         if not own:
             z[block] = values[block]
-        panels, top, counts = _summarise(z[block])
-        return panels, -top if len(top) <= BLOCK // 8 else None, counts
+        panels, top, counts = _summarise(z[block], BULK)
+        return _with_tail(panels, top), -top if len(top) <= BLOCK // 8 else None, counts
 
     sums, tails, tallies = zip(*by_block(task, len(z)), strict=True)
     if any(tail is None for tail in tails):

@@ -27,6 +27,8 @@ ONCE = np.empty(0)  # as multiplicities: each value counts once
 PANELS = 32  # panel j holds j < (z/BULK)² ≤ j + 1, so the bulk is panel 0
 FAR = BULK * math.sqrt(PANELS)
 
+LEAST_BETA = 1e-12 - 1  # if β rounded to −1, the score would be infinite at w = 1
+
 _SCALE = 2 / BULK**2
 _RUN = 1024  # values summed at a time: they stay in the first-level cache
 _SWEEP = 8  # sums kept at a time: more would not fit in the 16 registers of AVX2
@@ -95,8 +97,7 @@ def add_tail(panels: np.ndarray, top: np.ndarray) -> None:
 
 @inlined
 def _pole(beta: float) -> float:
-    # If β rounded to −1, the score would be infinite at w = 1.
-    return 1 / max(beta, 1e-12 - 1)
+    return 1 / max(beta, LEAST_BETA)
 
 
 @kernel

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 import ebmt
 from tests.fitting.samples import G, quiet_fit, sample
@@ -138,3 +139,9 @@ def test_an_empirical_null_under_df_is_a_change_of_the_errors():
     assert np.allclose(fit.posterior_sd, same.posterior_sd, equal_nan=True)
     assert fit.log_likelihood == pytest.approx(same.log_likelihood)
     assert quiet_fit(t, df=4, nan_policy="omit").summary().estimated_null == fit.null
+
+
+@pytest.mark.parametrize("df", [0.1, 1, 4, 1e9, np.inf])
+def test_the_null_of_exact_t_quantiles(df):
+    t = stats.t.ppf((np.arange(5000) + 0.5) / 5000, df)
+    assert ebmt.fit(3 * t, df=df, null="empirical").null == pytest.approx((0, 3), abs=0.01)

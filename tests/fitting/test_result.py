@@ -123,6 +123,13 @@ def test_a_windows_console_can_print_a_fit():
     assert b"\\u" not in done.stderr
 
 
+def test_a_fit_can_be_shown_without_compiling():
+    code = f"import ebmt; f = ebmt.fit({SMALL}); print(f.summary(), f.to_frame(0.05).reject.sum())"
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    shown = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+    assert shown == f"{ebmt.fit(SMALL).summary()} 1\n"
+
+
 def test_the_frame():
     fit = ebmt.fit(np.reshape(SMALL, (2, 3)))
     frame = fit.to_frame(0.05)
