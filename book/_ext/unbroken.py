@@ -5,7 +5,7 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 
-_NUMBER = re.compile(r"((?<![\w.])(?:-?\d+(?:\.\d+)?e|S)-\d+)")
+_NUMBER = re.compile(r"((?<![\w.])(?:-?\d+(?:\.\d+)?e[-+]|S-)\d+)")
 _TEX = re.compile(r"\\[(\[]|\$")  # MathJax finds no formula that a tag cuts in two
 _VERBATIM = ["pre", "script", "style", "svg", "textarea", "option"]
 _WHOLE = {"class": "ebmt-number"}

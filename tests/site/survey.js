@@ -33,7 +33,7 @@ async () => {
       range.setEnd(text, index + number.length);
       return new Set([...range.getClientRects()].map((line) => Math.round(line.top))).size > 1;
     };
-    return [...text.data.matchAll(/\d(\.\d+)?e[-+]?\d+/g)].filter(isBroken).map(String);
+    return [...text.data.matchAll(/\d(?:\.\d+)?e[-+]?\d+/g)].filter(isBroken).map(String);
   }
 
   // The contrast ratio of WCAG 2. A canvas lays the translucent grounds over each other.
