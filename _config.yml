@@ -41,6 +41,8 @@ sphinx:
     nb_render_markdown_format: myst
     nb_merge_streams: true
     myst_ref_domains: [std]
+    # A link such as (guarded) names both a label and the file beside it. The label wins.
+    suppress_warnings: [myst.domains, myst.xref_ambiguous]
     html_static_path: [book/_static]
     html_css_files: [ebmt.css, tables.css, overlays.css]
     html_js_files:
