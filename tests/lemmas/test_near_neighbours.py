@@ -15,7 +15,39 @@ NEAR = 2
 # A step towards a proof may give away much to be provable.
 NEAR_FOR_A_STEP = 100
 # Bounds that the paper, or a proof, leaves looser than that: by result and function.
-LOOSER = {}
+LOOSER = {
+    # As the paper has them.
+    ("S-9", "tail_ratio_is_larger"): 3,
+    ("S-22", "end_point_rules"): 10,
+    ("S-32", "null_step"): 3,
+    ("S-32", "best_pair_seldom_gains"): 3,
+    ("S-33", "best_pair_risk"): 5,
+    ("S-38", "wrong_half"): 3,
+    ("S-38", "remark_lower"): 3,
+    ("S-39", "display_in_w"): 3,
+    ("S-39", "display_in_n"): 3,
+    ("S-41", "short_step"): 5,
+    ("P1", "l_rule_odds"): 3,
+    ("P2", "hindsight_obeys_bound"): 10,
+    ("A48", "ratio_starts_below_one"): 3,
+    ("A49", "tail_ratio_is_larger"): 3,
+    # With the constant of a Poisson limit, which the listed settings do not reach.
+    ("S-3", "w_hat_below_w0"): 3,
+    ("S-4", "w_hat_bracketed"): 3,
+    # With the constant that a proof gives.
+    ("S-21", "m_tilde_continuous"): 3,
+    ("S-23", "above_powers"): 3,
+    ("S-24", "m1_upper"): 3,
+    ("S-24", "m1_upper_plain"): 5,
+    ("S-24", "m1_upper_moderate"): 10,
+    ("S-24", "m1_above_null"): 5,
+    ("S-25", "m1_upper_large"): 50,
+    ("S-26", "m2_at_threshold"): 3,
+    ("S-27", "m1_lower"): 3,
+    ("S-29", "m1_saturates"): 20,
+    ("S-30", "small_signals"): 50,
+    ("S-31", "large_signal_grows"): 50,
+}
 
 
 def tightened(factor):
