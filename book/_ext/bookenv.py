@@ -10,7 +10,7 @@ from typing import Any
 def configure(app: Any, config: Any) -> None:
     root = Path(app.srcdir)
     # A declaration outdates only the verdicts and the pages that use it: see `preexecute`.
-    declarations = set(root.glob("ebmt/lemmas/*/*.py"))
+    declarations = set(root.glob("ebmt/lemmas/**/[!_]*.py"))
     package = sorted(set(root.glob("ebmt/**/*.*")) - declarations)
     package = [file for file in package if "__pycache__" not in file.parts]
     files = [*package, root / "requirements.txt", root / "pyproject.toml"]

@@ -4,7 +4,7 @@ import pytest
 
 import ebmt
 from ebmt.claims.cases import judge_cases
-from ebmt.lemmas.manual import guarded
+from ebmt.lemmas import guarded
 from ebmt.simulation import Equicorrelated
 
 
