@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ebmt.claims import (
+    ALMOST_ONE,
     INF,
     LARGEST,
     Among,
@@ -246,7 +247,10 @@ def _two_sizes(m: Model[R], n: R, upsilon: R, mu: R) -> list[tuple[R, R]]:
 
 
 def _solvable(m: Model[R], n: R, upsilon: R, mu: R, nu: R) -> R:
-    return balance(m, n, _two_sizes(m, n, upsilon, mu), m.w0(n, m.num(1))) - (1 - nu)
+    """At least 0 where (73) has a root in [w₀, 1]. If there is no w₀, nearly 1 stands in for it."""
+    signals, one = _two_sizes(m, n, upsilon, mu), m.num(1)
+    w0 = m.w0(n, m.minimum(one, n * m.m_tilde(one) * m.num(ALMOST_ONE)))
+    return m.minimum(balance(m, n, signals, w0) - (1 - nu), 1 - nu - balance(m, n, signals, one))
 
 
 _ROOTS: dict[str, Any] = {
@@ -258,7 +262,7 @@ _ROOTS: dict[str, Any] = {
         Cut("1e1000"),
     ),
     "mu": Span(0, Cut("100")),
-    "given": Formula("where w₁ ≥ w₀ at M = 1", _solvable),
+    "given": Formula("where w₀ ≤ w₁ ≤ 1 at M = 1", _solvable),
     "points": 450,
 }
 

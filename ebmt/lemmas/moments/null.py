@@ -90,16 +90,16 @@ def order_upper(m: Model[R], w: R, C: R) -> Le:
 
 _EVERY_POWER = Level(Cut("1e-9"))
 _ENVELOPE = "take the largest left side over c"
-_POWER = Lower("C", cauchy="0.5", laplace="0.55")
+_POWER = Lower("C", cauchy="0.5", laplace="0.65")
 
 
-@S23.claim("C·exp(−Λ√(2L)) ≤ m̃(w), L = log(1/w)", step=True, w=Weight(), C=_POWER, certify={})
+@S23.claim("C·exp(−2Λ√L) ≤ m̃(w), L = log(1/w)", step=True, w=Weight(), C=_POWER, certify={})
 def above_envelope(m: Model[R], w: R, C: R) -> Le:
-    return Le(C * m.exp(-m.Lambda * m.sqrt(-2 * m.log(w))), m.m_tilde(w))
+    return Le(C * m.exp(-2 * m.Lambda * m.sqrt(-m.log(w))), m.m_tilde(w))
 
 
 @S23.claim(
-    "m̃(w) ≳ w^c, with the constant C·exp(−Λ²/(2c))",
+    "m̃(w) ≳ w^c, with the constant C·exp(−Λ²/c)",
     c=_EVERY_POWER,
     w=Weight(),
     C=_POWER,
@@ -107,7 +107,7 @@ def above_envelope(m: Model[R], w: R, C: R) -> Le:
     by=Reduction(_ENVELOPE, above_envelope),
 )
 def above_powers(m: Model[R], w: R, c: R, C: R) -> Le:
-    return Le(C * m.exp(-(m.Lambda**2) / (2 * c)) * w**c, m.m_tilde(w))
+    return Le(C * m.exp(-(m.Lambda**2) / c) * w**c, m.m_tilde(w))
 
 
 _ROOT = Lower("C", cauchy="0.5")

@@ -17,6 +17,7 @@ from ebmt.claims import (
     Level,
     Lower,
     Model,
+    Onset,
     R,
     Reduction,
     Result,
@@ -120,7 +121,7 @@ S30.claim(
     n=_ANY_N,
     **_SMALL_SIGNALS,
     C=_C_AT_HALF,
-    points=1452,
+    points=4356,
     by=Reduction(_WORST, corner_by_formula, m1_upper, *_MONOTONE),
 )(small_signals.function)
 
@@ -193,19 +194,20 @@ S31.claim(
     ),
 )(large_signal_grows)
 
-_STAYS = Upper("A", "5", "5")
+# As ζ² is about 2·log(1/w), the power must exceed 1/(1.1² − 1) = 4.76.
+_STAYS = Onset("ω₀", "1", "1")
 
 
-@S31.claim("ζ(w^(1 + 1/A)) ≤ 1.1ζ(w)", step=True, w=Weight(), A=_STAYS, certify={})
-def threshold_stays(m: Model[R], w: R, A: R) -> Le:
-    return Le(m.zeta(w ** (1 + 1 / A)), m.num("1.1") * m.zeta(w))
+@S31.claim("ζ(w^(6/5)) ≤ 1.1ζ(w)", step=True, w=Weight(_STAYS), certify={})
+def threshold_stays(m: Model[R], w: R) -> Le:
+    return Le(m.zeta(w * m.exp(m.log(w) / 5)), m.num("1.1") * m.zeta(w))
 
 
 @S31.claim(
     "a signal counted on the right is counted on the left: ζ(w/z) ≤ 1.1ζ(w)",
     z=_ANY_Z,
-    w=Weight(Formula("z^(−A)", lambda z, A: z**-A)),
-    A=_STAYS,
+    w=Weight(Formula("ω₀/z⁵", lambda z, onset: onset / z**5)),
+    onset=_STAYS,
     by=Reduction("the largest z is the worst case", threshold_stays, ratio_increasing),
 )
 def large_signal_stays(m: Model[R], z: R, w: R) -> Le:
