@@ -31,7 +31,7 @@ _RARE = math.log(1e-2)  # below this Chernoff bound, the contour is laid for rel
 _LEAST = math.log(1e-300)
 _TILTS_PER_DOUBLING = 8
 _CANCELLATION = 6.0  # the log of how far the terms may exceed Chernoff's bound
-_TAIL_ERROR = 1e-6  # of a rare event, as a share of that bound: measured as for `inversion.split`
+_TAIL_ERROR = 1e-6  # of a rare event, as a share of that bound; runs with twice the nodes agree
 
 
 class Sides(NamedTuple):

@@ -2,10 +2,17 @@
 
 import pytest
 
-from ebmt.lemmas.fdr.worst import settings
+import ebmt
+from ebmt.lemmas.fdr.worst import UPSILONS, Setting, settings
 from ebmt.rates import least_favourable
 
 SETTINGS = settings()
+
+
+def test_another_slab_gets_a_search_of_its_own():
+    papers = Setting(ebmt.Laplace(), UPSILONS[-1], 1e7, "EBayesq", 0.01)
+    other = papers._replace(slab=ebmt.Laplace(1))
+    assert other.fdr.low > other.fdr_at(papers.signals).high
 
 
 def test_each_has_at_most_n_to_the_upsilon_signals():

@@ -1,12 +1,14 @@
 """Theorems 1 and 2, whose statements are recalled, at the least favourable θ that was found."""
 
+import itertools
 import math
 from collections.abc import Callable
+from fractions import Fraction
 
 from ebmt.claims import Cases, Estimate, Le, Result, Tends, Upper
 from ebmt.lemmas.fdr.theorems import slow_rate
-from ebmt.lemmas.fdr.worst import LEVELS, UPSILONS, Setting, settings
-from ebmt.slabs import PAPER_SLABS, Slab
+from ebmt.lemmas.fdr.worst import LEVELS, SIZES, UPSILONS, Setting
+from ebmt.slabs import Slab
 
 Bound = Callable[[Setting, Estimate, float], Le | Tends]
 
@@ -28,31 +30,17 @@ def at_the_worst(
         f"the worst θ found, for n from 1e{math.log10(least_n):.0f} to 1e100 and "
         f"t in {{{', '.join(map(str, levels))}}}"
     )
-    for upsilon, *constants in zip(UPSILONS, cauchy, laplace, strict=True):
-        chosen = [
-            one
-            for one in settings()
-            if (one.method, one.upsilon) == (method, upsilon)
-            and one.level in levels
-            and one.n >= least_n
-        ]
-        # The vectors were searched for under the paper's slabs, and say little of any other.
-        result.cases(
-            f"{method}, υ = {upsilon}: {name}",
-            in_words,
-            evidence="computed",
-            slabs=PAPER_SLABS,
-            C=Upper("C", *constants),
-        )(_cases(chosen, bound))
 
+    def declare(upsilon: Fraction, C: Upper) -> None:
+        @result.cases(f"{method}, υ = {upsilon}: {name}", in_words, evidence="computed", C=C)
+        def worst_fdr(slab: Slab, C: float) -> Cases:
+            for n, t in itertools.product(SIZES, levels):
+                if n >= least_n:
+                    one = Setting(slab, upsilon, n, method, t)
+                    yield {"n": n, "t": t}, bound(one, one.fdr, C)
 
-def _cases(chosen: list[Setting], bound: Bound) -> Callable[[Slab, float], Cases]:
-    def worst_fdr(slab: Slab, C: float) -> Cases:
-        for one in chosen:
-            if one.slab == slab:
-                yield {"n": one.n, "t": one.level}, bound(one, one.fdr, C)
-
-    return worst_fdr
+    for upsilon, for_cauchy, for_laplace in zip(UPSILONS, cauchy, laplace, strict=True):
+        declare(upsilon, Upper("C", cauchy=for_cauchy, laplace=for_laplace))
 
 
 VANISHES = "FDR ≤ C·log log n/(log n)^(κ/2)"

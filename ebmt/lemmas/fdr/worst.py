@@ -46,8 +46,10 @@ class Setting(NamedTuple):
 
     @property
     def signals(self) -> Pairs:
-        """The worst signals found."""
-        return _committed()[tuple(map(str, self))]
+        """The worst signals found. Under another slab than the paper's, equal ones, sought now."""
+        if self.slab in PAPER_SLABS:
+            return _committed()[tuple(map(str, self))]
+        return _searched(self, sizes=1)
 
     @property
     def fdr(self) -> Estimate:
@@ -69,7 +71,7 @@ class Setting(NamedTuple):
 
 
 def settings() -> list[Setting]:
-    """Return all that were searched."""
+    """Return the settings whose vectors are committed."""
     rules = [(method, level) for method, levels in LEVELS.items() for level in levels]
     grid = itertools.product(PAPER_SLABS, UPSILONS, SIZES, rules)
     return [Setting(slab, upsilon, n, *rule) for slab, upsilon, n, rule in grid]
@@ -81,10 +83,18 @@ def _committed() -> dict[tuple[str, ...], Pairs]:
         _, *rows = csv.reader(file)
     return {
         tuple(key): tuple(
-            (float(count), float(mean)) for count, mean in map(str.split, pairs.split(";"))
+            (float(count), float(mean))
+            for count, mean in map(str.split, filter(None, pairs.split(";")))
         )
         for *key, pairs in rows
     }
+
+
+@cache
+def _searched(one: Setting, sizes: int) -> Pairs:
+    return least_favourable(
+        one.n, one.most, level=one.level, method=one.method, slab=one.slab, sizes=sizes
+    ).signals
 
 
 def _search_all() -> None:
@@ -92,8 +102,8 @@ def _search_all() -> None:
 
     rows = []
     for one in tqdm(settings()):
-        worst = least_favourable(one.n, one.most, level=one.level, method=one.method, slab=one.slab)
-        rows.append([*one, "; ".join(f"{count:.17g} {mean}" for count, mean in worst.signals)])
+        pairs = (f"{count:.17g} {mean}" for count, mean in _searched(one, sizes=3))
+        rows.append([*one, "; ".join(pairs)])
     with _FILE.open("w", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows([[*Setting._fields, "signals"], *rows])
 
