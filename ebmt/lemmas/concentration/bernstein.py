@@ -23,6 +23,7 @@ from ebmt.slabs import Slab
 # At each n, signals that pass ζ now and then, and very many that are fainter.
 COUNTS = {1e4: (100, 464), 1e20: (1e4, 1e13), 1e100: (1e4, 1e66)}
 _IN_WORDS = "n in {1e4, 1e20, 1e100}, from 100 to 1e66 equal signals"
+_FAINTEST = 1e-3  # only a very steep slab is moved by fainter signals
 _SURE = 10.0  # a signal this far above √(2 log n) pushes as hard as any can
 
 
@@ -56,7 +57,9 @@ def _size_for(slab: Slab, n: float, s: float, w: float, ratio: float) -> float |
         return math.asinh(_ratio(_equal_signals(slab, n, s, mu), math.log(w)) - ratio)
 
     strong = math.sqrt(2 * math.log(n)) + _SURE
-    return brentq(excess, 1e-3, strong, xtol=1e-10) if excess(strong) > 0 else None
+    if not excess(_FAINTEST) < 0 < excess(strong):
+        return None
+    return float(brentq(excess, _FAINTEST, strong, xtol=1e-10))
 
 
 def _above(problem: Problem, w: float) -> Estimate:
