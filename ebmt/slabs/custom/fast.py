@@ -13,7 +13,7 @@ _GAMMA, _G, _G_BAR, _MINUS_RATIO = np.arange(4)
 
 
 @kernel
-def _curve(p: Table, which: int, x: float) -> tuple[float, float]:
+def _curve(p: Table, which: np.integer, x: float) -> tuple[float, float]:
     """Return a curve's asinh at x, and the derivative of that in s = log(1 + x)."""
     s, j, stop = math.log1p(x), p.first_panel[which], p.first_panel[which + 1]
     if s > p.spans[stop - 1, 1]:
@@ -29,7 +29,7 @@ def _curve(p: Table, which: int, x: float) -> tuple[float, float]:
 
 
 @inlined
-def _value(p: Table, which: int, x: float) -> float:
+def _value(p: Table, which: np.integer, x: float) -> float:
     return math.sinh(_curve(p, which, x)[0])
 
 
