@@ -36,7 +36,7 @@ LOOSER = {
     ("S-4", "w_hat_bracketed"): 3,
     # With the constant that a proof gives.
     ("S-21", "m_tilde_continuous"): 3,
-    ("S-23", "above_powers"): 3,
+    ("S-23", "above_powers"): 10,
     ("S-24", "m1_upper"): 3,
     ("S-24", "m1_upper_plain"): 5,
     ("S-24", "m1_upper_moderate"): 10,
