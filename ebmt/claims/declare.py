@@ -64,6 +64,7 @@ class BaseClaim:
     # The points or the simulation that a verdict uses, and the others that a search uses.
     seed: int = 0
     search_seeds: tuple[int, ...] = (1,)
+    wary: bool = False  # the search counts a point that is too close for floats as a failure
     # Replace witnesses by symbol, or alter the relation: the search and the tests use these.
     overrides: Mapping[str, str] = field(default_factory=dict)
     twist: Callable[[Relation], Relation] = lambda relation: relation
@@ -174,8 +175,8 @@ class CaseClaim(BaseClaim):
     ties: str = ""
 
     def is_about(self, slab: Slab) -> bool:
-        """A simulation is run for the slabs that it lists, and no other."""
-        return slab in self.slabs or (self.evidence != "simulated" and super().is_about(slab))
+        """Cases are worked out for the slabs that are listed, and a simulation for no others."""
+        return slab in self.slabs or (self.general and self.evidence != "simulated")
 
     def examined(self, slab: Slab) -> str:
         return self.settings

@@ -165,7 +165,13 @@ def verdict_under(claim: AnyClaim, slab: Slab, backend: str = "fast") -> Verdict
     for attempt in range(_ATTEMPTS):
         carried = other_slabs.carry(claim, slab)
         found = _judge(carried.claim, slab, backend).noting(carried.note)
-        if found.status != "fails" or not (carried.fitted and carried.settled):
+        if found.status == "holds" or not (carried.fitted and carried.settled):
+            break
+        if found.status == "undecided":
+            # The witnesses may have let in points where the sides are equal.
+            wary = other_slabs.carry(replace(claim, wary=True), slab)
+            if found.evidence not in PROOFS and wary.fitted:
+                carried, found = wary, _judge(wary.claim, slab, backend).noting(wary.note)
             break
         # The fresh points showed more than the search had seen. So they join its points for good,
         # and others take their place.

@@ -201,6 +201,8 @@ class Result:
         evidence : {"simulated", "computed", "sampled"}
             "computed" for a quadrature with its error, given as `Estimate.within`, and "sampled"
             for plain floats.
+        slabs : tuple, optional
+            The only slabs that it has cases for. By default, any slab if nothing is simulated.
         counter_example : dict, optional
             The claim must fail in a case whose description has these entries.
         """

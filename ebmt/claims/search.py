@@ -98,7 +98,8 @@ def seems_to_hold(claim: AnyClaim, slab: Slab) -> bool:
         if isinstance(claim, CaseClaim):
             return judge_cases(claim, slab, seed).status == "holds"
         found = sample(claim, models(slab).fast, seed)
-        return not found.refuted and (found.kind == Eq.kind or not found.close.all())
+        unclear = found.close.any() if claim.wary else found.close.all()
+        return not found.refuted and (found.kind == Eq.kind or not unclear)
 
     return all(map(holds, claim.search_seeds))
 

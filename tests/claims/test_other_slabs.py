@@ -116,3 +116,19 @@ def test_floats_alone_say_what_they_could_not_decide():
     assert found.domain.endswith("points too close to call")
     tied = under(custom("Cauchy"), lambda m, w: Le(m.zeta(w), m.zeta(w)), w=Weight())
     assert tied.status == "undecided"
+
+
+def test_cases_for_listed_slabs_are_not_carried_to_their_family():
+    result = Result("mine", "A test")
+    result.cases("it", "one case", evidence="sampled", slabs=(LAPLACE,))(lambda: [({}, Le(1, 2))])
+    assert result.is_about(LAPLACE)
+    assert not result.is_about(Laplace(2))
+
+
+def test_an_onset_keeps_out_sides_that_are_equal():
+    def equal_at_first(m, w):
+        return Le(1, 1 + m.maximum(m.num("0.01") - w, m.num(0)))
+
+    found = under(Laplace(2), equal_at_first, w=Weight(Onset("ω₀", "0.5")))
+    assert found.status == "holds"
+    assert 0.005 < float(found.witnesses["ω₀"]) < 0.01
