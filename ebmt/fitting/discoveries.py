@@ -45,7 +45,7 @@ class Discoveries(Fitted):
 
     @property
     def q_values(self) -> Any:
-        """The default procedure's q-values: ``q_values <= t`` is ``reject(t)``.
+        """The default procedure's q-values, so that ``q_values <= t`` is ``reject(t)``.
 
         They are ``adjusted()``. The paper's q-values are ``adjusted("EBayesq")``.
         """

@@ -88,7 +88,7 @@ class Fitted:
 
     @property
     def z(self) -> Any:
-        """The z-scores that were fitted: x/se, standardised by `null` and converted by ``df``."""
+        """The z-scores that were fitted. Each is x/se, standardised and converted by ``df``."""
         return self._lazy("z", lambda: np.asarray(self._data.z, float))
 
     def _lazy(self, key: str, compute: Callable[[], np.ndarray], name: str = "") -> Any:
