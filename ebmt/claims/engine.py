@@ -176,6 +176,10 @@ def verdict_under(claim: AnyClaim, slab: Slab, backend: str = "fast") -> Verdict
         # The fresh points showed more than the search had seen. So they join its points for good,
         # and others take their place.
         claim = replace(claim, seed=attempt + 2, search_seeds=(claim.seed, *claim.search_seeds))
+    if (
+        found.status == "fails" and found.evidence not in PROOFS and not found.points
+    ):  # this slab leaves nothing to judge
+        return replace(found, status="undecided")
     is_doubtful = not carried.settled and found.status == "holds" and found.evidence != "proved"
     return replace(found, status="undecided") if is_doubtful else found
 

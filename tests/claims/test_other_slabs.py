@@ -132,3 +132,11 @@ def test_an_onset_keeps_out_sides_that_are_equal():
     found = under(Laplace(2), equal_at_first, w=Weight(Onset("ω₀", "0.5")))
     assert found.status == "holds"
     assert 0.005 < float(found.witnesses["ω₀"]) < 0.01
+
+
+def test_a_slab_that_leaves_no_case_is_undecided():
+    result = Result("mine", "A test")
+    declare = result.cases("it", "gentle slabs", evidence="sampled")
+    declare(lambda slab: [({}, Le(1, 2))] * (slab.Lambda < 2))
+    assert check(result)
+    assert [v.status for v in check(result, slab=Laplace(4)).verdicts] == ["undecided"]
