@@ -35,9 +35,10 @@
     const isLong = (cell) =>
       cell.innerText.length > LONG ||
       cell.querySelector(".math")?.offsetWidth > SHORT_FORMULA;
+    const isShort = columns.map((_, i) => !full.some((row) => isLong(row.cells[i])));
     columns.forEach((heads, i) => {
       const cells = full.map((row) => row.cells[i]);
-      const long = cells.some(isLong);
+      const long = !(isShort[i] && (isShort[i - 1] || isShort[i + 1])); // or alone on its line
       const name = create("div", "ebmt-label");
       for (const head of heads) name.append(...head.cloneNode(true).childNodes, " ");
       for (const cell of cells) {
@@ -90,6 +91,9 @@
       table.replaceWith(frame);
       frame.append(table);
     }
+    // The theme clips a formula in the text that is longer than a line.
+    for (const formula of [...article.querySelectorAll("span.math")].filter(tooWide))
+      formula.classList.add("ebmt-frame");
     // It also reports a fold that opens. The change waits a frame, since it resizes what is watched.
     const watcher = new ResizeObserver((changes) =>
       requestAnimationFrame(() => changes.forEach(({ target }) => update(target))),

@@ -77,7 +77,7 @@ async () => {
   const drawn = (selector) => all(selector).filter((e) => e.checkVisibility());
   return {
     pageOverflow: Math.max(0, document.documentElement.scrollWidth - innerWidth),
-    cutInSilence: drawn("article :is(table, svg, pre, div.math)").filter(isCutInSilence).map(brief),
+    cutInSilence: drawn("article :is(table, svg, pre, mjx-container)").filter(isCutInSilence).map(brief),
     brokenNumbers: texts.flatMap(brokenNumbers),
     runTogether: drawn("table.dataframe td:has(+ td)").filter(touchesNext).map(brief),
     lowContrast: [...inked].filter((e) => needsContrast(e) && contrast(e) < 4.5).map(brief),
