@@ -3,6 +3,7 @@
 {
   const PHONE = matchMedia("screen and (max-width: 540px)");
   const LONG = 22; // characters: a column with a longer entry gets the card's whole width
+  const LONG_WORD = /\S{12}/; // likewise, as it cannot wrap
   const SHORT_FORMULA = 80; // px: likewise
 
   const tooWide = (frame) => frame.scrollWidth > frame.clientWidth + 1;
@@ -34,6 +35,7 @@
     const full = rows.filter((row) => row.cells.length === columns.length);
     const isLong = (cell) =>
       cell.innerText.length > LONG ||
+      LONG_WORD.test(cell.innerText) ||
       cell.querySelector(".math")?.offsetWidth > SHORT_FORMULA;
     const isShort = columns.map((_, i) => !full.some((row) => isLong(row.cells[i])));
     columns.forEach((heads, i) => {
@@ -91,8 +93,8 @@
       table.replaceWith(frame);
       frame.append(table);
     }
-    // The theme clips a formula in the text that is longer than a line.
-    for (const formula of [...article.querySelectorAll("span.math")].filter(tooWide))
+    const exceedsLine = (formula) => formula.firstElementChild?.offsetWidth > formula.offsetWidth + 1;
+    for (const formula of [...article.querySelectorAll("span.math")].filter(exceedsLine))
       formula.classList.add("ebmt-frame");
     // It also reports a fold that opens. The change waits a frame, since it resizes what is watched.
     const watcher = new ResizeObserver((changes) =>
