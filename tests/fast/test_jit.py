@@ -73,7 +73,7 @@ for slab in ebmt.QuasiCauchy(), ebmt.Laplace(), ebmt.CustomSlab(lambda m, x: -m.
     values += [fit.w, *fit.summary().discoveries.values(), *fit.to_frame(0.05).iloc[-3]]
     values += [ebmt.chi(1e-9, slab), ebmt.m1(2, 1e-200, slab), ebmt.l_value(1e200, 0, slab)]
 values += [ebmt.fit(x[:-1], df=5).posterior_mean[-2], ebmt.log_m_value(3, 1)]
-values += [ebmt.simulate(n, 5, 6, replications=3)["fnr"].sum() for n in (200, 1e9)]
+values += [ebmt.simulate(n, 5, 6, replications=3, seed=0)["fnr"].sum() for n in (200, 1e9)]
 print(*map(float, values))
 """
 

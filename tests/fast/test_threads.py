@@ -1,4 +1,3 @@
-import _thread
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -26,7 +25,7 @@ def test_ctrl_c_stops_a_long_array_after_a_small_part(monkeypatch):
         def counted(start, stop):
             done.append(stop - start)
             if start == 0:
-                _thread.interrupt_main()
+                raise KeyboardInterrupt  # where Python would first hear it
             task(start, stop)
 
         return spread(counted, count, grain)
