@@ -42,13 +42,14 @@ class Setting(NamedTuple):
     @property
     def most(self) -> float:
         """n^υ in whole signals, through n's digits so that 1000^(2/3) is 100 and not 99."""
-        return float(math.floor(10.0 ** float(round(math.log10(self.n)) * self.upsilon)))
+        return float(math.floor(10.0 ** float(Fraction(math.log10(self.n)) * self.upsilon)))
 
     @property
     def signals(self) -> Pairs:
-        """The worst signals found. Under another slab than the paper's, equal ones, sought now."""
-        if self.slab in PAPER_SLABS:
-            return _committed()[tuple(map(str, self))]
+        """The worst signals found. For a setting that is not committed, equal ones, sought now."""
+        key = tuple(map(str, self))
+        if self.slab in PAPER_SLABS and key in _committed():
+            return _committed()[key]
         return _searched(self, sizes=1)
 
     @property
