@@ -37,7 +37,7 @@ def test_uses_are_declared_and_have_no_circle():
 def test_a_result_is_shown_and_checked_on_its_page(result):
     text = PAGES[result.page]
     assert f"({result.id})=" in text
-    assert any(f'verify("{result.id}")' in cell for cell in cells(text))
+    assert any(f'verify("{result.id}"' in cell for cell in cells(text))
     assert any("alt:" in cell for cell in cells(text))
     false = result.printed == "false"
     assert (f"(erratum-{result.id})=" in text) == false

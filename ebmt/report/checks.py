@@ -10,6 +10,7 @@ import numpy as np
 from ebmt import lemmas
 from ebmt.arguments import choice
 from ebmt.claims import Claim, Result, Verdict
+from ebmt.claims.declare import AnyClaim
 from ebmt.claims.engine import BACKENDS, PROOFS, asks_for_proof, far_tail
 from ebmt.claims.sampler import sides
 from ebmt.claims.search import Best
@@ -30,7 +31,7 @@ class Report:
 
     result: Result
     verdicts: list[Verdict]
-    slab: Slab | None = None  # the one that was asked for
+    slabs: tuple[Slab, ...] = ()  # those that were asked for; without any, each claim's own
 
     def __bool__(self) -> bool:
         return self.ok
@@ -42,9 +43,12 @@ class Report:
 
     @property
     def caution(self) -> str:
-        """Which assumptions the slab breaks, if any: the paper then promises nothing."""
-        broken = list(self.slab.broken_assumptions) if self.slab else []
-        return f"The {self.slab} slab breaks the assumptions {', '.join(broken)}." if broken else ""
+        """Which assumptions a slab breaks, if any. The paper then promises nothing."""
+        return " ".join(
+            f"The {slab} slab breaks the assumptions {', '.join(slab.broken_assumptions)}."
+            for slab in self.slabs
+            if slab.broken_assumptions
+        )
 
     def to_json(self) -> dict[str, Any]:
         claims = [
@@ -52,25 +56,38 @@ class Report:
             for v in self.verdicts
         ]
         found = {"id": self.result.id, "printed": self.result.printed, "claims": claims}
-        return found | ({"broken_assumptions": self.slab.broken_assumptions} if self.slab else {})
+        broken = {key: how for slab in self.slabs for key, how in slab.broken_assumptions.items()}
+        return found | ({"broken_assumptions": broken} if self.slabs else {})
 
     def explicit(self) -> Explicit:
         """Return the claims that hold, with their constants and evidence. It has a `latex()`."""
-        return Explicit.of(self.result, self.verdicts, self.slab)
+        return Explicit.of(self.result, self.verdicts, self.slabs)
 
     def constants(self) -> Table:
         """Show each claim's witnesses, and search for how far each could move alone."""
-        return constants_table(best_constants([self.result], slab=self.slab)[0])
+        found = [best_constants([self.result], slab=slab)[0] for slab in self.slabs or [None]]
+        return constants_table([best for group in found for best in group])
 
-    @np.errstate(all="ignore")
-    def sides(self, name: str, slab: Slab, **values: Any) -> tuple[Wide, Wide]:
-        """Return the two sides of the one claim whose name contains `name`, for a figure."""
-        matches = [c for c in self.result.claims if isinstance(c, Claim) and name in c.name]
+    def _claim(self, name: str, kind: Any = AnyClaim) -> Any:
+        matches = [c for c in self.result.claims if isinstance(c, kind) and name in c.name]
         matches = [claim for claim in matches if claim.name == name] or matches
         if len(matches) != 1:
             names = [claim.name for claim in self.result.claims]
             raise ValueError(f"{name!r} must pick out one of the claims {names}")
-        claim = matches[0]
+        return matches[0]
+
+    def witnesses(self, name: str, slab: Slab) -> dict[str, str]:
+        """Return the constants and onsets with which the claim of `sides` was judged, by symbol."""
+        claim = self._claim(name)
+        for verdict in self.verdicts:
+            if (verdict.name, verdict.slab) == (claim.name, str(slab)):
+                return dict(verdict.witnesses)
+        raise ValueError(f"{claim.name!r} was not judged under the {slab} slab")
+
+    @np.errstate(all="ignore")
+    def sides(self, name: str, slab: Slab, **values: Any) -> tuple[Wide, Wide]:
+        """Return the two sides of the one claim whose name contains `name`, for a figure."""
+        claim = self._claim(name, Claim)
         for verdict in self.verdicts:
             if (verdict.name, verdict.slab) == (claim.name, str(slab)):
                 claim = replace(claim, overrides=verdict.witnesses)
@@ -86,7 +103,7 @@ class Report:
 
     def _repr_html_(self) -> str:
         caution = f"<p>{markup.text(self.caution)}</p>" if self.caution else ""
-        return caution + as_html(self.result, self.verdicts, self.slab)
+        return caution + as_html(self.result, self.verdicts, self.slabs)
 
 
 def _results(chosen: Sequence[Result | str], slab: Slab | None = None) -> list[Result]:
@@ -119,8 +136,9 @@ def check_all(
     choice("backend", backend, BACKENDS)
     results = _results(chosen, slab)
     outcomes = run([jobs(result, backend, slab) for result in results], workers)
+    asked = (slab,) if slab else ()
     return [
-        Report(result, [*(far_tail(result.id, slab) if slab else []), *verdicts], slab)
+        Report(result, [*(far_tail(result.id, slab) if slab else []), *verdicts], asked)
         for result, verdicts in zip(results, outcomes, strict=True)
     ]
 
@@ -148,14 +166,33 @@ def check(result: Result | str, backend: str = "fast", *, slab: Slab | None = No
     return check_all([result], backend, slab=slab)[0]
 
 
-def verify(result: Result | str, slab: Slab | None = None) -> Report:
+def _verify_each(result: Result, slabs: Sequence[Slab]) -> Report:
+    """Gather the verdicts under several slabs, claim by claim."""
+    slabs = tuple(dict.fromkeys(map(require_slab, slabs)))
+    if not slabs:
+        raise ValueError("give at least one slab, such as [ebmt.Laplace(2)]")
+    if slabs == PAPER_SLABS:
+        return verify(result)
+    # If it is about none of them, the first says so.
+    slabs = tuple(filter(result.is_about, slabs)) or slabs[:1]
+    verdicts = [verdict for slab in slabs for verdict in verify(result, slab).verdicts]
+    places = {claim.name: place for place, claim in enumerate(result.claims)}
+    verdicts.sort(key=lambda verdict: places.get(verdict.name, -1))
+    return Report(result, verdicts, slabs)
+
+
+def verify(result: Result | str, slab: Slab | Sequence[Slab] | None = None) -> Report:
     """Gather all the evidence on a result, and raise unless every claim ends as expected.
 
     A claim's proofs, if it has any, follow its sampled verdicts.
     The book's pages call this, so a claim that stops holding stops the build.
     With a `slab` it is `check` under that slab, and raises only if the slab is one of the paper's:
-    elsewhere a failure is a finding.
+    elsewhere a failure is a finding. A list of slabs gives one report on those that the result is
+    about.
     """
+    if isinstance(slab, Sequence) and not isinstance(slab, str):
+        return _verify_each(_results([result])[0], slab)
+    slab = None if slab is None else require_slab(slab)
     (found,) = _results([result], slab)
     if slab is not None and slab not in PAPER_SLABS:
         return check(found, slab=slab)
@@ -164,7 +201,8 @@ def verify(result: Result | str, slab: Slab | None = None) -> Report:
     sampled, strongest = run([first, second])
     proofs = [v for v in strongest if v.evidence in PROOFS or not v.as_expected]
     order = [claim.name for claim in found.claims]
-    report = Report(found, sorted(sampled + proofs, key=lambda v: order.index(v.name)), slab)
+    verdicts = sorted(sampled + proofs, key=lambda v: order.index(v.name))
+    report = Report(found, verdicts, (slab,) if slab else ())
     if not report:
         raise AssertionError(f"a claim did not end as expected\n{report!r}")
     return report

@@ -100,9 +100,9 @@ class Explicit:
     entries: list[Entry]
 
     @staticmethod
-    def of(result: Result, verdicts: Sequence[Verdict], slab: Slab | None = None) -> "Explicit":
+    def of(result: Result, verdicts: Sequence[Verdict], slabs: Sequence[Slab] = ()) -> "Explicit":
         claims = [c for c in result.claims if not (isinstance(c, Claim) and c.step)]
-        entries = [e for c in claims for e in _entries(c, [slab] if slab else c.slabs, verdicts)]
+        entries = [e for c in claims for e in _entries(c, slabs or c.slabs, verdicts)]
         return Explicit(result.label, entries)
 
     def latex(self) -> str:

@@ -33,9 +33,12 @@ _MEANINGS = {
 def _merged(verdicts: Sequence[Verdict]) -> list[Verdict]:
     """Show once a claim that does not depend on the slab."""
     rows: list[Verdict] = []
+    is_pair = len({verdict.slab for verdict in verdicts}) == 2
     for verdict in verdicts:
         if rows and repr(replace(rows[-1], slab=verdict.slab)) == repr(verdict):
-            rows[-1] = replace(verdict, slab="both")
+            rows[-1] = replace(
+                verdict, slab="both" if is_pair else f"{rows[-1].slab}, {verdict.slab}"
+            )
         else:
             rows.append(verdict)
     return rows
@@ -129,14 +132,14 @@ def _source(claim: AnyClaim) -> str:
 
 
 def _block(
-    claim: AnyClaim | None, verdicts: Sequence[Verdict], slab: Slab | None, unfolded: bool
+    claim: AnyClaim | None, verdicts: Sequence[Verdict], slabs: Sequence[Slab], unfolded: bool
 ) -> str:
     summary = _summary(verdicts, linked=claim is None or claim.in_book)
     html = f'<details class="ebmt-check"{" open" * unfolded}><summary>'
     html += f'<span class="ebmt-claim">{scripts(verdicts[0].name)}</span>'
     html += f"<br><small>{summary}</small></summary>"
     if isinstance(claim, Claim):
-        html += _statement(claim, [slab] if slab else claim.slabs)
+        html += _statement(claim, list(filter(claim.is_about, slabs)) or claim.slabs)
     html += Table(_HEADER, list(map(_row, _merged(verdicts))))._repr_html_()
     if claim and (source := escape(_source(claim))):
         html += (
@@ -145,7 +148,7 @@ def _block(
     return html + "</details>"
 
 
-def as_html(result: Result, verdicts: Sequence[Verdict], slab: Slab | None) -> str:
+def as_html(result: Result, verdicts: Sequence[Verdict], slabs: Sequence[Slab]) -> str:
     """Return a block per claim. Many would bury the page, so they fold, and so do steps."""
     claims = {claim.name: claim for claim in result.claims}
     groups = {name: list(group) for name, group in groupby(verdicts, lambda verdict: verdict.name)}
@@ -155,7 +158,7 @@ def as_html(result: Result, verdicts: Sequence[Verdict], slab: Slab | None) -> s
     unfolded = unusual | set(stated if len(stated) <= _FOLD_PAST else stated[:1])
 
     def blocks(names: Sequence[str]) -> str:
-        return "".join(_block(claims.get(n), groups[n], slab, n in unfolded) for n in names)
+        return "".join(_block(claims.get(n), groups[n], slabs, n in unfolded) for n in names)
 
     html = blocks(stated)
     if steps:
