@@ -4,7 +4,7 @@ READY := .venv/.ready
 PORT ?= 8000
 OUT ?= .
 
-.PHONY: book test test-install test-site lint bench serve lab clean
+.PHONY: book test test-install test-notebooks test-site lint bench serve lab clean
 
 # --all re-reads every page; one whose cells and package are unchanged comes from the cache.
 book: $(READY)
@@ -15,6 +15,9 @@ test: $(READY)
 
 test-install: $(READY)
 	$(BIN)/pytest -n auto -m install tests/test_install.py
+
+test-notebooks: $(READY)
+	$(BIN)/pytest -n auto --dist worksteal -m notebooks tests/test_notebooks.py
 
 test-site: $(READY) _build/html/index.html
 	$(BIN)/pytest -n auto -m browser tests/site
