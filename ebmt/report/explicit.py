@@ -41,12 +41,17 @@ class Entry(NamedTuple):
     lines: list[Line]
 
 
+def _proved(claim: AnyClaim, verdict: Verdict) -> str:
+    """The machine takes a reduction on trust, so whoever cites the result is told of it."""
+    return "Proved, with a step by hand." if claim.by and "by hand" in verdict.note else "Proved."
+
+
 def _evidence(claim: Claim, slab: Slab, verdict: Verdict) -> str:
     """Say no more than the verdict does: its domain may be a part of the claim's."""
     if verdict.evidence not in PROOFS:
         return "Sampled, not proved."
     if verdict.evidence == "proved":
-        return "Proved."
+        return _proved(claim, verdict)
     for box in ({}, claim.certify or {}):
         boxed = replace(claim, variables=boxes.ranges(claim.variables, box, verdict.witnesses))
         if boxed.domain(slab) == verdict.domain:
@@ -67,7 +72,7 @@ def _line(claim: AnyClaim, slab: Slab, verdict: Verdict) -> Line:
         where = Typeset.of(claim, slab, verdict.witnesses).quantifiers()
         evidence, settings = _evidence(claim, slab, verdict), ""
     elif verdict.evidence == "proved":
-        where, evidence, settings = "", "Proved.", ""
+        where, evidence, settings = "", _proved(claim, verdict), ""
     else:
         where, evidence, settings = "", f"{verdict.evidence.title()} in:", verdict.domain
     said = ", ".join(filter(None, [where, constants]))

@@ -112,7 +112,7 @@ def _rows():
         yield FIT, SPARSE, power, NUMPY, against_numpy, {"target": target}
         if power >= 6:
             yield FIT, SPARSE, power, "false_discovery_control", against_scipy, {"target": 50}
-    yield FIT, SPARSE, 7, "np.sum", against_sum, {"limit": 8}
+    yield FIT, SPARSE, 7, "np.sum", against_sum, {"limit": 5}
     yield "fit + SC", SPARSE, 7, "NumPy, sort, cumsum", sun_cai, {"target": 25}
     yield "fit + ℓ, q", SPARSE, 6, "NumPy + scipy.special", all_values, {"target": 5}
     yield "fit + BH", SPARSE, 6, "false_discovery_control", benjamini_hochberg, {}

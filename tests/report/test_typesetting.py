@@ -165,3 +165,9 @@ def test_the_constants_lead_with_values_that_hold_together():
     assert row[1].text == "C = 3, ω₀ = 0.01 (fails)"
     assert row[2].text == "C = 3, ω₀ = 0.001"
     assert row[2].detail.startswith("best seen, moving one alone: C = 2.7")
+
+
+def test_a_citation_names_a_step_by_hand():
+    assert (
+        "$C = 4.6$. Proved, with a step by hand." in check("S-26", "certified").explicit().latex()
+    )
