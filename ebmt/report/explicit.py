@@ -43,7 +43,8 @@ class Entry(NamedTuple):
 
 def _proved(claim: AnyClaim, verdict: Verdict) -> str:
     """The machine takes a reduction on trust, so whoever cites the result is told of it."""
-    return "Proved, with a step by hand." if claim.by and "by hand" in verdict.note else "Proved."
+    by_hand = claim.by is not None and claim.by.text in verdict.note
+    return "Proved, with a step by hand." if by_hand else "Proved."
 
 
 def _evidence(claim: Claim, slab: Slab, verdict: Verdict) -> str:
