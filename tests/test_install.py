@@ -54,6 +54,6 @@ def test_install(source, tmp_path):
     (tmp_path / "no home").touch()
     homeless = {"cwd": tmp_path, "env": {"HOME": str(tmp_path / "no home")}}
     assert float(run(python, "-c", "import ebmt; print(ebmt.beta(0))", **homeless)) == -0.5
-    assert "certified" in run(
+    assert "holds, proved" in run(
         prefix / "bin/ebmt", "check", "S-11", "--backend", "certified", **outside
     )
