@@ -105,6 +105,8 @@ def within(name: str, value: ArrayLike, domain: str) -> np.ndarray:
 
 def choice(name: str, value: object, options: Sequence[str]) -> str:
     """Return the option that `value` spells, in any letter case."""
+    if type(value) is str and value in options:  # the usual case, four times in each small fit
+        return value
     value = unwrapped(value)
     for option in options:
         if isinstance(value, str) and value.lower() == option.lower():
