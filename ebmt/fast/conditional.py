@@ -12,13 +12,12 @@ from numpy.polynomial import legendre
 
 from ebmt.fast.densities import log_gamma, slope
 from ebmt.fast.jit import compiler, kernel
+from ebmt.fast.lobatto import lobatto
 from ebmt.fast.table import Table
 
 # Lobatto's nodes include a piece's ends, so the fit cannot overlook a narrow peak of γ at 0.
 _SIZE = 21
-_LAST = legendre.Legendre.basis(_SIZE - 1)
-_NODES = np.r_[-1, _LAST.deriv().roots(), 1]
-_WEIGHTS = 2 / (_SIZE * (_SIZE - 1) * _LAST(_NODES) ** 2)
+_NODES, _WEIGHTS = lobatto(_SIZE)
 _TOP_TERMS = np.linalg.inv(legendre.legvander(_NODES, _SIZE - 1))[-2:].copy()
 _SHORT_NODES, _SHORT_WEIGHTS = legendre.leggauss(8)
 

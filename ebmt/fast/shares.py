@@ -33,6 +33,11 @@ def _bulk_l(p: Table, x: float, w: float) -> float:
 
 
 @inlined
+def _drop_bits(x: float, bits: int) -> float:
+    return np.int64(np.float64(x).view(np.int64) & -(1 << bits)).view(np.float64)
+
+
+@inlined
 def _coarse(x: float) -> float:
     """Drop the last six bits, so that a step in x outweighs the rounding errors of a value.
 
@@ -40,7 +45,7 @@ def _coarse(x: float) -> float:
     would match the values. Below 8 it costs a relative error of up to 5e-13. Further out the values
     of closed forms fall steeply enough without it.
     """
-    return np.int64(np.float64(x).view(np.int64) & -64).view(np.float64)
+    return _drop_bits(x, 6)
 
 
 @inlined
@@ -48,7 +53,7 @@ def _steady(p: Table, x: float) -> float:
     if not p.is_tabulated:
         return _coarse(x) if abs(x) < 8 else x
     # A table's rounding is larger, so twelve bits go wherever that costs less than 5e-11.
-    coarser = np.int64(np.float64(x).view(np.int64) & -4096).view(np.float64)
+    coarser = _drop_bits(x, 12)
     return coarser if coarser * slope(p, coarser) < 50 else _coarse(x)
 
 

@@ -3,16 +3,13 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.polynomial.legendre import Legendre
 
+from ebmt.fast.lobatto import lobatto
 from ebmt.slabs.custom.curves import Curve
 
 # Lobatto's rule. With a node at each end, a peak at the edge of a wide piece is not overlooked.
-_ORDER = 12
-_LEGENDRE = Legendre.basis(_ORDER)
-_ROOTS = np.r_[-1, _LEGENDRE.deriv().roots(), 1]
-_NODES = (1 + (_ROOTS - _ROOTS[::-1]) / 2) / 2
-_WEIGHTS = 1 / (_ORDER * (_ORDER + 1) * _LEGENDRE(_ROOTS) ** 2)
+_ROOTS, _WIDTHS = lobatto(13)
+_NODES, _WEIGHTS = (1 + (_ROOTS - _ROOTS[::-1]) / 2) / 2, _WIDTHS / 2  # on [0, 1]
 _HALVINGS = 60  # after which a piece is below the rounding of its ends
 
 LogIntegrand = Callable[[np.ndarray, np.ndarray], np.ndarray]
